@@ -1,0 +1,3 @@
+"""User studies of interactive evolution and exploration."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,3 @@
+from evostudy.app.cli import main
+
+main()

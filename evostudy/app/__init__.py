@@ -1,0 +1,1 @@
+"""The participant page, the dashboard, the command line and deployment."""

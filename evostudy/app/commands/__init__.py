@@ -1,0 +1,1 @@
+"""One module per command. Each has `register(cli)` and imports heavy libraries only when it runs."""

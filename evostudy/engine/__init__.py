@@ -1,0 +1,1 @@
+"""Makes pictures and proposes the next ones; knows no participant, database or web."""

@@ -1,0 +1,1 @@
+"""The study file, allocation, the flow of steps, tasks, storage, export and pilots."""

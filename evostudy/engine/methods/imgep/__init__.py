@@ -1,0 +1,1 @@
+"""Goal exploration (IMGEP) of any bounded medium, guided by a region of interest."""

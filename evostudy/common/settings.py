@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, SerializationInfo, ValidationInfo
 
 
 class Settings(BaseModel):
@@ -24,3 +24,11 @@ def _locate(path: Path, info: ValidationInfo) -> Path:
 
 LocalPath = Annotated[Path, AfterValidator(_locate)]
 """An existing file or folder, named relative to the study file."""
+
+
+def _hide_from_design(text: str, info: SerializationInfo) -> str | None:
+    return None if info.context == "design" else text
+
+
+Wording = Annotated[str, PlainSerializer(_hide_from_design), Field(max_length=50_000)]
+"""Text for people to read. Changing it during a study is an amendment, not a new design."""

@@ -29,13 +29,9 @@ class Biomorph(BoundedMedium):
         return cdist(first, second, "chebyshev")
 
     def render(self, genomes: Genomes) -> Pixels:
-        from evostudy.engine.media.strokes import draw_strokes
-
         pictures = np.full((len(genomes), SIZE, SIZE, 3), 255, np.uint8)
         for picture, genome in zip(pictures, genomes, strict=True):
-            lines = segments(genome)
-            corner, side = _frame(lines)
-            draw_strokes(picture, (lines - corner) * (SIZE / side), STROKE)
+            _draw(picture, segments(genome))
         return pictures
 
     def render_files(self, genomes: Genomes) -> list[bytes]:
@@ -45,6 +41,15 @@ class Biomorph(BoundedMedium):
 def segments(genome: Genomes) -> NDArray[np.int64]:
     """[2**depth - 1, start and end, x and y], with y pointing down: the trunk, one half, then its mirror."""
     return _step_counts(int(genome[8])) @ np.asarray(genome[:8], np.int64)
+
+
+def rasterise(svg: bytes) -> Pixels:
+    """The picture in one of this medium's own files, for a simulated participant to look at."""
+    path = svg.partition(b' d="')[2].partition(b'"')[0]
+    half = np.array(path.replace(b"M", b" ").split(), np.int64).reshape(-1, 2, 2)
+    picture = np.full((SIZE, SIZE, 3), 255, np.uint8)
+    _draw(picture, np.concatenate([half, half * (-1, 1)]))
+    return picture
 
 
 @cache
@@ -70,6 +75,18 @@ def _frame(lines: NDArray[np.int64]) -> tuple[NDArray[np.float64], float]:
     return np.array([-side / 2, (top + bottom - side) / 2]), float(side)
 
 
+def _stroke(lines: NDArray[np.int64]) -> float:
+    """A figure that is a single point gets a bold dot, so that its picture does not look empty."""
+    return STROKE if lines.any() else 6 * STROKE
+
+
+def _draw(picture: Pixels, lines: NDArray[np.int64]) -> None:
+    from evostudy.engine.media.strokes import draw_strokes
+
+    corner, side = _frame(lines)
+    draw_strokes(picture, (lines - corner) * (SIZE / side), _stroke(lines))
+
+
 def _svg(lines: NDArray[np.int64]) -> bytes:
     (left, top), side = _frame(lines)
     half = lines[: (len(lines) + 1) // 2]
@@ -77,7 +94,7 @@ def _svg(lines: NDArray[np.int64]) -> bytes:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{SIZE}" height="{SIZE}" '
         f'viewBox="{left:g} {top:g} {side:g} {side:g}" fill="none" stroke="#000" stroke-linecap="round" '
-        f'stroke-width="{STROKE * side / SIZE:g}">'
+        f'stroke-width="{_stroke(lines) * side / SIZE:g}">'
         f'<rect x="{left:g}" y="{top:g}" width="100%" height="100%" fill="#fff" stroke="none"/>'
         f'<path id="half" d="{path}"/><use href="#half" transform="scale(-1 1)"/></svg>'
     ).encode()

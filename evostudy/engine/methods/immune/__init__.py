@@ -1,0 +1,1 @@
+"""Chao and Forrest's aesthetic immune system: each rejected genome censors its neighbours."""

@@ -8,9 +8,17 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from evostudy.common.errors import UserError
 from evostudy.engine.media.stylegan.tensors import Weights, check_size, clamp_of, dense, kernel, take
 
 BLUR = (0.25, 0.75, 0.75, 0.25)
+
+
+def block_sizes(weights: Weights) -> list[int]:
+    """4, 8, 16 and so on, up to the largest block that has any tensor."""
+    blocks = {name.split(".")[1] for name in weights if name.startswith("synthesis.")}
+    count = max((step for step in range(16) if f"b{4 << step}" in blocks), default=0) + 1
+    return [4 << step for step in range(count)]
 
 
 def blur(x: Tensor, taps: Sequence[float]) -> Tensor:
@@ -81,11 +89,13 @@ def run_layers(
 class Synthesis:
     def __init__(self, weights: Weights, w_dim: int) -> None:
         self.constant = take(weights, "synthesis.b4.const", None, 4, 4)
+        if "synthesis.b4.torgb.weight" not in weights:
+            raise UserError("only StyleGAN2's usual skip architecture is supported, not resnet or orig")
         self.convolutions: list[Convolution] = []
         self.to_rgbs: list[ToRgb] = []
         colours = len(take(weights, "synthesis.b4.torgb.bias", None))
-        channels, pixels = len(self.constant), 4
-        while pixels == 4 or any(name.startswith(f"synthesis.b{pixels}.") for name in weights):
+        channels = len(self.constant)
+        for pixels in block_sizes(weights):
             block = f"synthesis.b{pixels}"
             for name in ["conv1"] if pixels == 4 else ["conv0", "conv1"]:
                 layer = Convolution(weights, f"{block}.{name}", inputs=channels, pixels=pixels, w_dim=w_dim)
@@ -94,9 +104,7 @@ class Synthesis:
             self.to_rgbs.append(
                 ToRgb(weights, f"{block}.torgb", inputs=channels, colours=colours, w_dim=w_dim)
             )
-            pixels *= 2
-        self.pixels, self.colours = pixels // 2, colours
-        self.rows = self.truncated_rows = len(self.convolutions) + 1
+        self.pixels, self.colours, self.rows = pixels, colours, len(self.convolutions) + 1
 
     def __call__(self, w: Tensor) -> Tensor:
         start = self.constant.expand(len(w), -1, -1, -1)

@@ -34,10 +34,13 @@ def kernel(weights: Weights, name: str, inputs: int, size: int, outputs: int | N
     return take(weights, f"{name}.weight", outputs, inputs, size, size) * (inputs * size * size) ** -0.5
 
 
+def setting(weights: Weights, name: str, usual: float) -> float:
+    """A number that only some checkpoints record."""
+    return float(take(weights, name)) if name in weights else usual
+
+
 def clamp_of(weights: Weights, layer: str) -> float:
-    """The bound on a layer's output, which only some checkpoints have."""
-    name = f"{layer}.conv_clamp"
-    return float(take(weights, name)) if name in weights else float("inf")
+    return setting(weights, f"{layer}.conv_clamp", float("inf"))
 
 
 def check_size(channels: int, pixels: int) -> None:

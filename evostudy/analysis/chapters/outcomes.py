@@ -1,0 +1,305 @@
+"""The tables of each outcome, and of all of them together."""
+
+from evostudy.analysis.chapters.outcome_figures import effects_figure, generations_figure, outcome_figure
+from evostudy.analysis.chapters.wording import (
+    Row,
+    arm_heading,
+    counted,
+    difference_name,
+    reasons,
+    some_names,
+    statistic,
+    t_row,
+    test_row,
+    tests_table,
+)
+from evostudy.analysis.layout.blocks import Block, Caution, Chapter, Heading, Note
+from evostudy.analysis.layout.numbers import bounded, bounds, number, p_value
+from evostudy.analysis.results import Analysis
+from evostudy.analysis.stats.estimates import Result, Summary
+from evostudy.common.sections import Paragraph, Table
+
+_SOURCES = {
+    "sequence": "Sequence (carry-over)",
+    "participant_within_sequence": "Participants within sequence",
+    "treatment": "Condition",
+}
+_CHECKS = {
+    "rank_sum_on_period_differences": "Rank-sum on period differences (adjusts for period)",
+    "wilcoxon_signed_rank": "Wilcoxon signed-rank",
+    "rm_anova_ignoring_period": "Repeated-measures ANOVA",
+    "friedman": "Friedman",
+    "welch_anova": "Welch's ANOVA",
+    "kruskal_wallis": "Kruskal-Wallis",
+}
+_PAIRWISE = {
+    "pairwise_paired_t": "Paired t",
+    "pairwise_signed_rank": "Wilcoxon signed-rank",
+    "pairwise_welch": "Welch's t",
+    "pairwise_rank_sum": "Rank-sum",
+    "pairwise_fisher": "Fisher's exact",
+}
+COUNT_TESTS = {
+    "prescott_trend_two_sided_p": "Prescott (adjusts for period, keeps ties)",
+    "mainland_gart_p": "Mainland-Gart (adjusts for period, drops ties)",
+}
+
+
+def headline_chapter(analysis: Analysis) -> Chapter:
+    if analysis.headline is None:
+        return Chapter("", [])
+    outcome = analysis.results["outcomes"][analysis.headline]
+    title = "Primary outcome" if outcome["role"] == "primary" else "First outcome"
+    return Chapter(title, _in_full(analysis, analysis.headline))
+
+
+def other_outcomes_chapter(analysis: Analysis) -> Chapter:
+    columns = list(analysis.results["outcomes"])[1:] if len(analysis.measures) else []
+    return Chapter(
+        "Other outcomes in full", [block for name in columns for block in _in_full(analysis, name)]
+    )
+
+
+def overview_chapter(analysis: Analysis) -> Chapter:
+    outcomes = list(analysis.results["outcomes"].values())
+    if len(outcomes) < 2:
+        return Chapter("", [])
+    if len(analysis.study.conditions) == 1:
+        rows = [{"Outcome": each["label"]} | _description(*each["conditions"].values()) for each in outcomes]
+        return Chapter("All outcomes", [Table("All outcomes", rows)])
+    adjusted = ", adjusted for period" if analysis.study.design == "crossover" else ""
+    caption = f"All outcomes: means, and the planned comparison{adjusted}"
+    note = [
+        *reasons({each["label"]: each["main"]["test"] for each in outcomes}),
+        "Holm's correction runs over the secondary outcomes for those, and over all but the primary outcome "
+        "for exploratory ones.",
+    ]
+    table = Table(caption, [_overview_row(outcome) for outcome in outcomes])
+    return Chapter("All outcomes", [table, Note(" ".join(note)), *effects_figure(analysis)])
+
+
+def generations_chapter(analysis: Analysis) -> Chapter:
+    columns = {"total_generations": "Total", "best_generation": "Chosen", "generation_ratio": "Ratio"}
+    rows = (
+        analysis.measures.dropna(subset=list(columns))
+        if set(columns) <= set(analysis.data.measured)
+        else None
+    )
+    if rows is None or rows.empty:
+        return Chapter("", [])
+    table: list[Row] = []
+    for (label, condition), cell in rows.groupby(["sequence", "condition"]):
+        summaries = {heading: Summary.of(cell[column]) for column, heading in columns.items()}
+        table.append(
+            ({"Sequence": str(label)} if analysis.study.design == "crossover" else {})
+            | {"Condition": str(condition), "n": len(cell)}
+            | {heading: f"{number(each.mean)} ({number(each.sd)})" for heading, each in summaries.items()}
+        )
+    text = (
+        "The generation ratio is the generation of the picture a person chose, divided by the number of "
+        "generations they saw. Near 1, pictures kept improving until they stopped. Every completed period is shown."
+    )
+    blocks = [Paragraph(text), generations_figure(analysis, rows), Table("Generations: mean (SD)", table)]
+    return Chapter("Generation ratios", blocks)
+
+
+def battery_chapter(analysis: Analysis) -> Chapter:
+    study = analysis.study
+    outcomes = [
+        each
+        for each in analysis.results["outcomes"].values()
+        if "styleie_battery" in each and each["n_complete"]
+    ]
+    blocks: list[Block] = []
+    for outcome in outcomes:
+        battery = outcome["styleie_battery"]
+        tests = {
+            "One-way ANOVA over the four cells": battery["one_way_four_cells"],
+            "Paired t, pooled": outcome["paired_t"],
+        }
+        for name, arm in zip(study.conditions, battery["paired_t_by_arm"].values(), strict=True):
+            tests[f"Paired t, {name} first"] = arm
+        for name, arms in zip(study.conditions, battery["between_arms"].values(), strict=True):
+            tests[f"{name} between arms, Student's t"] = arms["student"]
+            tests[f"{name} between arms, Welch's t"] = arms["welch"]
+            tests[f"{name} between arms, variance ratio"] = arms["variance_ratio"]
+        blocks += tests_table(f"{outcome['label']}: the StyleIE paper's tests", "Test", tests, _battery_row)
+    if not blocks:
+        return Chapter("", [])
+    first, second = study.conditions
+    text = (
+        "These are the tests of the StyleIE study, for comparison with that paper. They are exploratory and not "
+        "adjusted for their number. The one-way ANOVA treats each person's two values as independent, and the "
+        f"paired tests mix any period effect into the difference. Paired differences are {first} − {second}; "
+        f"arms are compared as {first} first minus {second} first."
+    )
+    return Chapter("The StyleIE paper's tests", [Paragraph(text), *blocks])
+
+
+def _battery_row(test: Result) -> Row:
+    return {"Difference": test.get("estimate", ""), **test_row(test)}
+
+
+def _description(summary: Result) -> Row:
+    spread = {"SD": summary["sd"], "Median": summary["median"], "95% CI": bounds(summary["ci95"])}
+    return {"n": summary["n"], "Mean": summary["mean"], **spread}
+
+
+def _overview_row(outcome: Result) -> Row:
+    main = outcome["main"]
+    test = main["test"]
+    row: Row = {"Outcome": outcome["label"], "Role": outcome["role"], "n": main["n"]}
+    row |= {f"M {name}": cell["mean"] for name, cell in outcome["conditions"].items()}
+    if "t" in test:
+        row |= {"Difference": test["estimate"], "95% CI": bounds(test["ci95"])}
+    else:
+        row["Statistic"] = statistic(test)
+    return row | {"p": main["p"], "Holm p": main.get("p_holm", "")}
+
+
+def _in_full(analysis: Analysis, column: str) -> list[Block]:
+    outcome, variable = analysis.results["outcomes"][column], analysis.data.measured[column]
+    label = outcome["label"]
+    about = [
+        f"Column {column}: {outcome['role']}, {variable.type}.",
+        variable.meaning.rstrip(".") + "." * bool(variable.meaning),
+    ]
+    if outcome["incomplete"] and column != analysis.headline:
+        names = outcome["incomplete"]
+        about.append(
+            f"{counted(len(names), 'participant')} without a full set of values: {some_names(names)}."
+        )
+    blocks: list[Block] = [Heading(label), Paragraph(" ".join(about))]
+    if not outcome["n_complete"]:
+        return [*blocks, Caution("Nothing can be estimated: no participant has a full set of values.")]
+    blocks += [outcome_figure(analysis, column), *_cells(outcome, analysis)]
+    if "main" in outcome:
+        blocks += _estimates(outcome, analysis)
+        anova = {_SOURCES.get(source, source.capitalize()): row for source, row in outcome["anova"].items()}
+        note = "Period and condition are each adjusted for the other, so with unequal sequences the rows do not add up to the total."
+        is_unequal = "period" in outcome["anova"] and len(set(outcome["n_complete_by_sequence"].values())) > 1
+        blocks += tests_table(
+            f"{label}: analysis of variance", "Source", anova, _anova_row, note * is_unequal
+        )
+        blocks += _checks(outcome, analysis)
+    return blocks
+
+
+def _cells(outcome: Result, analysis: Analysis) -> list[Block]:
+    rows = [{"Condition": name} | _description(summary) for name, summary in outcome["conditions"].items()]
+    blocks: list[Block] = [Table(f"{outcome['label']}: by condition", rows)]
+    if sizes := outcome.get("effect_size"):
+        blocks.append(
+            Note(
+                f"Within-person correlation r = {bounded(sizes['correlation'])}. Cohen's dz = {number(sizes['d_z'])} "
+                f"(the mean difference over the SD of the differences); d = {number(sizes['d_av_rms'])} "
+                "(over the root mean square of the two SDs)."
+            )
+        )
+    if analysis.study.design == "crossover":
+        arms: dict[str, Row] = {}
+        for cell in sorted(outcome["cells"], key=lambda cell: (cell["sequence"], cell["period"])):
+            row = arms.setdefault(
+                cell["sequence"], {"Sequence": arm_heading(cell["sequence"], analysis.study), "n": cell["n"]}
+            )
+            row[f"Period {cell['period']}"] = (
+                f"{cell['condition']}: {number(cell['mean'])} ({number(cell['sd'])})"
+            )
+        blocks.append(Table(f"{outcome['label']}: mean (SD) by sequence and period", list(arms.values())))
+    return blocks
+
+
+def _estimates(outcome: Result, analysis: Analysis) -> list[Block]:
+    study, main = analysis.study, outcome["main"]
+    models = {"complete_cases": outcome, "mixed_model": outcome.get("mixed_model_all_rows")}
+    adjusted = ", adjusted for period" if study.design == "crossover" else ""
+    tests = {}
+    for method, model in sorted(models.items(), key=lambda item: item[0] != main["method"]):
+        for test in model["contrasts"].values() if model else ():
+            how = f", mixed model (n = {model['n']:,})" if model and method == "mixed_model" else adjusted
+            tests[difference_name(test) + how] = test
+    note = "The planned analysis comes first."
+    if study.is_ab_ba:
+        tests |= {
+            "The same, with unequal variances (Welch)": outcome["treatment_welch"],
+            "Paired t, ignoring period": outcome["paired_t"],
+            "First period only": outcome["first_period_only"],
+            "Period 2 − period 1": outcome["period"],
+            "Carry-over: difference in totals between arms": outcome["carryover_totals"],
+        }
+        note += (
+            " Carry-over is described only: choosing the analysis by its test would inflate the error rate."
+        )
+    row = _contrast_row if len(main["contrasts"]) > 1 else t_row
+    return tests_table(
+        f"{outcome['label']}: differences",
+        "Contrast",
+        tests,
+        row,
+        note * (len(tests) > len(main["contrasts"])),
+    )
+
+
+def _contrast_row(test: Result) -> Row:
+    return t_row(test) | {"Holm p": test["p_holm"]}
+
+
+def _anova_row(row: Result) -> Row:
+    return {
+        "SS": row["ss"],
+        "df": row["df"],
+        "MS": row.get("ms", ""),
+        "F": row.get("F", ""),
+        "p": row.get("p", ""),
+    }
+
+
+def _check_row(test: Result) -> Row:
+    method = (
+        ""
+        if "p_exact" not in test or test["p"] is None
+        else "exact"
+        if test["p_exact"]
+        else "normal approximation"
+    )
+    details = [
+        test.get("details", method),
+        counted(test["n_zero"], "tie") + " dropped" if test.get("n_zero") else "",
+    ]
+    if "epsilon" in test:
+        details = [f"Mauchly's W = {bounded(test['mauchly_w'])}, p {p_value(test['mauchly_p'])}"]
+    row = {"Details": "; ".join(filter(None, details)), **test_row(test)}
+    return row | ({"Holm p": test["p_holm"]} if test.get("is_one_of_many") else {})
+
+
+def _checks(outcome: Result, analysis: Analysis) -> list[Block]:
+    tests = {}
+    for key, name in _CHECKS.items():
+        if key in outcome:
+            tests[name] = test = outcome[key]
+            if "epsilon" in test:
+                epsilon = test["epsilon"]
+                tests["The same, Greenhouse-Geisser corrected"] = {
+                    "F": test["F"],
+                    "df": epsilon * test["df"],
+                    "df_error": epsilon * test["df_error"],
+                    "p": test["p_greenhouse_geisser"],
+                    "details": f"ε = {bounded(epsilon)}",
+                }
+    for key, name in _PAIRWISE.items():
+        for test in outcome.get(key, {}).values():
+            tests[f"{name}, {difference_name(test)}"] = test | {"is_one_of_many": len(outcome[key]) > 1}
+    note = "Only tests that say so adjust for period." if analysis.study.design == "crossover" else ""
+    if binary := outcome.get("binary"):
+        for key, name in (COUNT_TESTS | {"mcnemar_exact_p": "McNemar"}).items():
+            reason = {"not_estimable": binary["not_estimable"]} if binary[key] is None else {}
+            tests[name] = {"p": binary[key], "details": "exact", **reason}
+        for name, (first, tied, second) in zip(
+            analysis.study.conditions, binary["table_rows_AB_BA_columns_first_tie_second"], strict=True
+        ):
+            note += f" With {name} first: 1 in period 1 only for {first}, in period 2 only for {second}, tied for {tied}."
+    return (
+        tests_table(f"{outcome['label']}: checks under other assumptions", "Test", tests, _check_row, note)
+        if tests
+        else []
+    )

@@ -1,0 +1,1 @@
+"""Turns blocks into files: HTML, figures, XLSX and LaTeX."""

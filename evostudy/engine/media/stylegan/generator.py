@@ -1,4 +1,5 @@
 import hashlib
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
@@ -9,6 +10,7 @@ from evostudy.engine.media.stylegan.mapping import Label, Mapping
 from evostudy.engine.media.stylegan.tensors import MAX_PIXELS, Weights, setting, take
 
 _MAX_ROWS = 128
+_Network = stylegan1.Synthesis | stylegan2.Synthesis | stylegan3.Synthesis
 
 
 class Generator:
@@ -25,7 +27,7 @@ class Generator:
         self.pixels, self.colours = network.pixels, network.colours
         if self.pixels > MAX_PIXELS or self.colours not in (1, 3, 4):
             raise UserError(f"its pictures must be grey, RGB or RGBA, and at most {MAX_PIXELS} px wide")
-        self._network = network
+        self._paint = _painter(network, self.device)
 
         # A student reads its teacher's rows of w, which may be more than it has layers for.
         self._rows_read = list(range(network.rows))
@@ -58,20 +60,34 @@ class Generator:
         """[count, rows, w_dim] to float32 [count, colours, pixels, pixels] on the CPU, about -1 to 1."""
         if w.shape[1:] != (self.rows, self.w_dim):
             raise ValueError(f"w must be [count, {self.rows}, {self.w_dim}], not {list(w.shape)}")
-        w = w[:, self._rows_read].to(self.device, torch.float32)
-        pictures = torch.empty(len(w), self.colours, self.pixels, self.pixels)
-        # One at a time, because torch picks its algorithms, and so its rounding, by the size of the batch.
-        for index, rows in enumerate(w):
-            pictures[index] = self._network(rows[None].clone())[0]
-        return pictures
+        return self._paint(w[:, self._rows_read].to(self.device, torch.float32))
 
 
-def _network(weights: Weights, w_dim: int) -> stylegan1.Synthesis | stylegan2.Synthesis | stylegan3.Synthesis:
+def _network(weights: Weights, w_dim: int) -> _Network:
     if "synthesis.input.freqs" in weights:
         return stylegan3.Synthesis(weights, w_dim)
     if "synthesis.lod" in weights:
         return stylegan1.Synthesis(weights, w_dim)
     return stylegan2.Synthesis(weights, w_dim)
+
+
+def _painter(network: _Network, device: torch.device) -> Callable[[Tensor], Tensor]:
+    if device.type == "cpu" and isinstance(network, stylegan2.Synthesis):
+        from evostudy.engine.media.stylegan.cpu.network import CompiledSynthesis
+
+        return CompiledSynthesis(network)
+
+    def paint(w: Tensor) -> Tensor:
+        pictures = torch.empty(len(w), network.colours, network.pixels, network.pixels)
+        # One at a time, because torch picks its algorithms, and so its rounding, by the size of the batch.
+        for index, rows in enumerate(w):
+            pictures[index] = network(rows[None].clone())[0]
+        return pictures
+
+    if device.type == "cuda":
+        # Torch's default for convolutions keeps only three digits.
+        torch.backends.cudnn.allow_tf32 = False
+    return paint
 
 
 def _fingerprint(weights: Weights) -> str:

@@ -95,6 +95,7 @@ class Synthesis:
         self.to_rgbs: list[ToRgb] = []
         colours = len(take(weights, "synthesis.b4.torgb.bias", None))
         channels = len(self.constant)
+        check_size(channels, 4)
         for pixels in block_sizes(weights):
             block = f"synthesis.b{pixels}"
             for name in ["conv1"] if pixels == 4 else ["conv0", "conv1"]:

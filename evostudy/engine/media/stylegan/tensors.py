@@ -7,6 +7,7 @@ from evostudy.common.errors import UserError
 Weights = dict[str, Tensor]
 
 MAX_PIXELS = 2048
+MAX_CHANNELS = 2048
 MAX_FEATURE_VALUES = 2**28
 """Of one layer's output for one picture: 1 GB. A full-width generator of 1024 px has 2**25."""
 
@@ -44,5 +45,8 @@ def clamp_of(weights: Weights, layer: str) -> float:
 
 
 def check_size(channels: int, pixels: int) -> None:
-    if not 0 < pixels <= 2 * MAX_PIXELS + 512 or channels * pixels**2 > MAX_FEATURE_VALUES:
-        raise UserError(f"a layer of {channels} channels at {pixels} px is beyond the limit of 1 GB a layer")
+    if channels > MAX_CHANNELS or pixels < 1 or max(channels, 32) * pixels**2 > MAX_FEATURE_VALUES:
+        raise UserError(
+            f"a layer of {channels} channels at {pixels} px is beyond the limits "
+            f"of {MAX_CHANNELS} channels and 1 GB a layer"
+        )

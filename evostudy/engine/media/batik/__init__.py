@@ -1,0 +1,1 @@
+"""Wax-resist cloths composed from twelve modules of motifs."""

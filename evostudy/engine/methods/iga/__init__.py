@@ -1,0 +1,1 @@
+"""The four interactive genetic algorithms compared on batik patterns."""

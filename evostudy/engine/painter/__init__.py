@@ -1,0 +1,1 @@
+"""CreativeBioMan: EEG picks a style, and a work in that style repaints a draft."""

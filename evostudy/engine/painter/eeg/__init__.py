@@ -1,0 +1,1 @@
+"""From a person's recordings to the painting style they imagine."""

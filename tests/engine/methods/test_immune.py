@@ -10,7 +10,6 @@ from evostudy.engine.media import MEDIA
 from evostudy.engine.media.base import BoundedMedium, Medium
 from evostudy.engine.media.biomorph import Biomorph
 from evostudy.engine.methods.immune.filter import FilterOptions, ImmuneFilter
-from evostudy.engine.methods.immune.streams import deal
 
 RADIUS = np.array([6] * 8 + [2])
 seeds = st.integers(0, 2**32)
@@ -20,6 +19,7 @@ distances = st.sampled_from(["max", "sum"])
 class Box(BoundedMedium):
     def __init__(self, lower, upper, is_categorical=False):
         self.lower, self.upper, self.is_categorical = np.array(lower), np.array(upper), is_categorical
+        self.gene_names = tuple("abcd"[: len(lower)])
 
     def render(self, genomes):
         raise NotImplementedError
@@ -140,18 +140,6 @@ def test_stylegan_detectors_lie_along_uncorrelated_axes_measured_in_deviations()
         medium.sample(4000, np.random.default_rng(0))
     )
     assert np.cov(points.T) == pytest.approx(np.eye(4), abs=0.12)
-
-
-def test_a_deck_shuffles_equal_shares_and_leaves_out_a_stream_without_survivors(immune):
-    rng = np.random.default_rng(0)
-    own = Biomorph().sample(150, rng)
-    deck = deal(immune, {"unfiltered": own[:0], "own": own, "group": tiling()}, 50, rng)
-    streams = np.array(deck.streams)
-    assert sorted(deck.streams) == ["own"] * 50 + ["unfiltered"] * 50
-    assert (streams[1:] != streams[:-1]).sum() > 30
-    assert not covered(deck.genomes[streams == "own"], own, RADIUS).any()
-    assert covered(deck.genomes[streams == "unfiltered"], own, RADIUS).any()
-    assert deck.survivors["group"].verdict == "none"
 
 
 def test_settings_that_cannot_work_are_refused_with_the_fix():

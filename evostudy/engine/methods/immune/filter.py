@@ -83,6 +83,20 @@ class ImmuneFilter:
         outside[self._uncovered(self._in_radii(points), self._in_radii(detectors))] = True
         return outside
 
+    def covered_by_earlier(self, points: Detectors, *, first: int) -> list[list[int]]:
+        """For each point from `first` on, the earlier ones that would cover it if they were detectors."""
+        from evostudy.engine.methods.immune.cover import covered_by_one
+
+        scaled = self._in_radii(points)
+        near = (covered_by_one(scaled, scaled[:, [index]], self._caps) for index in range(first, len(points)))
+        return [others[others < index].tolist() for index, others in enumerate(near, first)]
+
+    def warm_up(self) -> None:
+        """Compiles the kernels and draws the coverage sample, so that no participant waits for either."""
+        one = self.space.probes[:1]
+        self.coverage_gain(one[0], one)
+        self.has_survivors(one)
+
     def coverage(self, detectors: Detectors) -> float:
         """The share of random genomes that is censored, counted on a fixed sample of them."""
         return 1 - len(self._uncovered(self._probes, self._in_radii(detectors))) / self._probes.shape[1]
@@ -103,8 +117,17 @@ class ImmuneFilter:
 
     def has_survivors(self, detectors: Detectors) -> bool | None:
         """Whether any part of the space is free; None if the search gave up."""
-        gaps, settled = self._gaps(detectors, first_only=True)
+        gaps, settled = self.gaps(detectors, first_only=True)
         return True if len(gaps) else False if settled else None
+
+    def gaps(self, detectors: Detectors, *, first_only: bool = False) -> tuple["Boxes", bool]:
+        """Some boxes that no detector touches, and whether the whole space was searched for them."""
+        from evostudy.engine.methods.immune.boxes import find_gaps
+
+        if self._summed:
+            free = self._free_space(detectors, first_only=first_only)
+            return free.boxes, free.settled
+        return find_gaps(self._whole, self._boxes(detectors), work=SEARCH_WORK, first_only=first_only)
 
     def survivors(self, detectors: Detectors, count: int, rng: np.random.Generator) -> Survivors:
         """Independent random genomes that no detector covers. Repeats occur when few are left."""
@@ -132,7 +155,7 @@ class ImmuneFilter:
         free = self._free_space(detectors)
         gaps, settled = free.boxes, free.settled
         if not settled and not self._summed:
-            gaps, settled = self._gaps(detectors, first_only=False)
+            gaps, settled = self.gaps(detectors)
         if not len(gaps) or not self.space.holds_genomes:
             return Survivors(drawn[:0], "none" if settled and not len(gaps) else "unknown")
         shares = np.prod((gaps[:, 1] - gaps[:, 0]) / np.ptp(self._whole, axis=0), axis=1)
@@ -207,11 +230,3 @@ class ImmuneFilter:
         boxes, step = self._boxes(detectors), int(self.space.is_discrete)
         cap = self._largest_difference if self._summed else 0.0
         return free_space(self._whole, boxes, cap=cap, step=step, work=work, first_only=first_only)
-
-    def _gaps(self, detectors: Detectors, *, first_only: bool) -> tuple["Boxes", bool]:
-        from evostudy.engine.methods.immune.boxes import find_gaps
-
-        if self._summed:
-            free = self._free_space(detectors, first_only=first_only)
-            return free.boxes, free.settled
-        return find_gaps(self._whole, self._boxes(detectors), work=SEARCH_WORK, first_only=first_only)

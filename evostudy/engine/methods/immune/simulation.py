@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from evostudy.engine.media.base import Genomes
 from evostudy.engine.media.biomorph import Biomorph
 from evostudy.engine.methods.immune.filter import Detectors, ImmuneFilter
-from evostudy.engine.methods.immune.streams import STREAMS, deal
 
 TASTES = ("shared", "independent")
 GROUP_SIZES = (7, 3)
@@ -64,8 +63,8 @@ def experiment(immune: ImmuneFilter, tastes: str, rng: np.random.Generator) -> I
     for size in GROUP_SIZES:
         pooled = np.concatenate([detectors for detectors, _ in visits[:size]])
         for person, (own, shown) in enumerate(visits[:size]):
-            deck = deal(immune, dict(zip(STREAMS, (own[:0], own, pooled), strict=True)), PER_STREAM, rng)
-            for stream, survivors in deck.survivors.items():
+            for stream, detectors in {"unfiltered": own[:0], "own": own, "group": pooled}.items():
+                survivors = immune.survivors(detectors, PER_STREAM, rng)
                 yield {
                     "tastes": tastes,
                     "size": size,

@@ -19,6 +19,7 @@ class Space(ABC):
     medium: Medium
     lower: NDArray[Any]
     upper: NDArray[Any]
+    axis_names: tuple[str, ...]
     is_discrete: bool
     is_categorical = False
     """Whether genes name kinds, so that any two values differ by 1."""
@@ -57,6 +58,7 @@ class GeneSpace(Space):
     def __init__(self, medium: BoundedMedium) -> None:
         self.medium = medium
         self.lower, self.upper, self.is_discrete = medium.lower, medium.upper, medium.is_discrete
+        self.axis_names = medium.gene_names
         self.is_categorical = getattr(medium, "is_categorical", False)
 
     def locate(self, genomes: Genomes) -> NDArray[Any]:
@@ -75,6 +77,7 @@ class StyleSpace(Space):
         self.medium = medium
         self.upper = np.full(components, FARTHEST_DEVIATION, np.float32)
         self.lower = -self.upper
+        self.axis_names = tuple(f"pc{number}" for number in range(1, components + 1))
 
     def locate(self, genomes: Genomes) -> NDArray[Any]:
         mean, axes, deviations = self.medium.spread

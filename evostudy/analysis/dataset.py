@@ -1,6 +1,7 @@
 """What is analysed, whether it came from an export or from someone's own file."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +16,7 @@ NUMERIC = ("continuous", "count", "rating", "binary")
 
 
 class Amendment(BaseModel):
-    time: str | float
+    time: datetime
     changes: list[str]
     after_reveal: bool = False
 
@@ -29,7 +30,7 @@ class Study(BaseModel):
     quota: int | None = None
     plan: Plan = Plan()
     plan_at_reveal: Plan | None = None
-    revealed_at: str | float | None = None
+    revealed_at: datetime | None = None
     amendments: list[Amendment] = []
     declined: int = 0
     withdrawn: int = 0

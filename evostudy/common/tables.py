@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from statistics import median_high
 
 import pandas as pd
 
@@ -158,8 +159,7 @@ def _sheet(name: str, rows: list[list[str]], usual_mark: str, stated_mark: str |
     filled = {number: row for number, row in trimmed if any(row)}
     if not filled:
         raise UserError(f"{name} is empty")
-    widths = {number: sum(map(bool, row)) for number, row in islice(filled.items(), _HEAD_ROWS)}
-    top = next(number for number, width in widths.items() if 2 * width > max(widths.values()))
+    top = _header_row(dict(islice(filled.items(), _HEAD_ROWS)))
     header = filled[top]
     named = {position: column_key(heading) for position, heading in enumerate(header) if heading}
     if repeated := [key for key, count in Counter(named.values()).items() if count > 1]:
@@ -178,6 +178,17 @@ def _sheet(name: str, rows: list[list[str]], usual_mark: str, stated_mark: str |
     }
     headings = {key: header[position] for position, key in named.items()}
     return Sheet(name, pd.DataFrame(columns, index=list(body), dtype=str), headings, usual_mark, stated_mark)
+
+
+def _header_row(rows: dict[int, list[str]]) -> int:
+    """The first row that is as wide as the data. A title has few cells, even one that holds the separator."""
+    used = {number: [position for position, cell in enumerate(row) if cell] for number, row in rows.items()}
+    fullest = max(map(len, used.values()))
+    candidates = [number for number, positions in used.items() if 2 * len(positions) > fullest]
+    usual_end = median_high(used[number][-1] for number in candidates)
+    wide = next(number for number in candidates if used[number][-1] >= usual_end)
+    is_data = any(re.fullmatch(_NUMBER["."], cell) for cell in rows[wide])
+    return candidates[0] if is_data else wide
 
 
 def _plain_signs(text: pd.Series) -> pd.Series:

@@ -4,13 +4,12 @@ from evostudy.analysis.chapters.wording import (
     counted,
     difference_name,
     listed,
-    p_equals,
     statistic,
     test_row,
     tests_table,
 )
 from evostudy.analysis.layout.blocks import Block, Caution, Chapter, Finding
-from evostudy.analysis.layout.numbers import bounded, bounds, number, percent
+from evostudy.analysis.layout.numbers import bounded, bounds, number, p_equals, percent
 from evostudy.analysis.results import Analysis
 from evostudy.analysis.stats.estimates import Result
 from evostudy.common.sections import Cell

@@ -1,10 +1,11 @@
 """The methods paragraphs and provenance, generated from the design and the plan."""
 
 import platform
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-from evostudy.analysis.chapters.wording import Row, arm_name, counted, listed
+from evostudy.analysis.chapters.wording import Row, counted, listed
 from evostudy.analysis.dataset import Study
 from evostudy.analysis.flow import describe_rule
 from evostudy.analysis.layout.blocks import Block, Chapter
@@ -12,32 +13,31 @@ from evostudy.analysis.results import Analysis
 from evostudy.analysis.stats.exact import MAX_EXACT_RANK_SUM, MAX_EXACT_SIGNED_RANK
 from evostudy.common.sections import Paragraph, Table
 
+_DESIGNS = {"between": "Between-subjects", "interleaved": "Within-subjects", "single": "Single-condition"}
+_LIBRARIES = ("numpy", "scipy", "pandas", "pingouin")
+
 
 def design_name(study: Study) -> str:
-    if study.design == "crossover":
-        return "AB/BA crossover" if study.is_ab_ba else f"{study.rows_each}-period crossover"
-    names = {"between": "between-subjects", "interleaved": "within-subjects", "single": "single-condition"}
-    return names[study.design]
+    if study.design != "crossover":
+        return _DESIGNS[study.design]
+    return "AB/BA crossover" if study.is_ab_ba else f"{study.rows_each}-period crossover"
 
 
 def methods_chapter(analysis: Analysis) -> Chapter:
-    paragraphs = (_design(analysis), _analysis(analysis))
-    return Chapter("Methods", [Paragraph(" ".join(filter(None, sentences))) for sentences in paragraphs])
+    paragraphs = (_design(analysis), _exclusions(analysis), _statistics(analysis))
+    return Chapter("Methods", [Paragraph(text) for sentences in paragraphs if (text := " ".join(sentences))])
 
 
 def provenance_chapter(analysis: Analysis) -> Chapter:
     study = analysis.study
     facts = dict(study.provenance)
-    if analysis.data.is_export:
-        facts["Outcomes first seen in the dashboard"] = (
-            _time(study.revealed_at) if study.revealed_at else "Not before this export"
-        )
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "pandas", "pingouin"))
+    if study.revealed_at:
+        facts["Outcomes first seen"] = _time(study.revealed_at)
+    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     facts["Analysed with"] = f"Python {platform.python_version()}, {libraries}"
-    facts["Report written"] = _time(datetime.now(UTC).timestamp())
-    blocks: list[Block] = [
-        Table("Provenance", [{"Item": name, "Value": str(value)} for name, value in facts.items()])
-    ]
+    facts["Report written"] = _time(datetime.now(UTC))
+    rows: list[Row] = [{"Item": name, "Value": str(value)} for name, value in facts.items()]
+    blocks: list[Block] = [Table("Provenance", rows)]
     amendments: list[Row] = [
         {"Time": _time(each.time), "Change": change, "After outcomes were seen": each.after_reveal}
         for each in study.amendments
@@ -46,106 +46,101 @@ def provenance_chapter(analysis: Analysis) -> Chapter:
     if amendments:
         blocks.append(Table("Amendments since the first enrolment", amendments))
     text = (
-        "Beside this file, results.json holds every number at full precision, tables.xlsx and tables/ the tables, "
-        "and figures/ the figures."
+        "Beside this file, results.json holds every number at full precision, tables.xlsx and tables/ hold "
+        "the tables, and figures/ the figures."
     )
     if analysis.headline and len(study.conditions) > 1:
         text += " “Rscript recompute.R” recomputes the main result in R."
     return Chapter("Provenance", [*blocks, Paragraph(text)])
 
 
-def _time(moment: str | float) -> str:
-    return moment if isinstance(moment, str) else f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%d %H:%M} UTC"
+def _time(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M %Z}".strip()
 
 
-def _design(analysis: Analysis) -> list[str]:
-    study, flow = analysis.study, analysis.results["flow"]
-    allocated = sum(arm["allocated"] for arm in flow["sequences"].values())
-    people = counted(allocated, "simulated participant" if study.simulated else "participant")
-    arms = (
-        listed(
-            f"{arm_name(label, study)} (n = {arm['allocated']:,})".replace(") (", "; ")
-            for label, arm in flow["sequences"].items()
+def _design(analysis: Analysis) -> Iterator[str]:
+    study, arms = analysis.study, analysis.results["flow"]["sequences"]
+    noun = "simulated participant" if study.simulated else "participant"
+    people = counted(sum(arm["allocated"] for arm in arms.values()), noun)
+    name = design_name(study) if study.is_ab_ba else design_name(study).lower()
+    verb = "compared" if len(study.conditions) > 1 else "tried"
+    yield f"This {name} study {verb} {listed(study.conditions)} with {people}."
+    if study.quota:
+        yield f"The planned sample size was {study.quota:,}."
+    if study.design == "interleaved":
+        yield "Each person met every condition, and no effect of order was fitted."
+    elif study.design != "single":
+        groups = listed(
+            f"{' then '.join(order)} (n = {arms[label]['allocated']:,})"
+            for label, order in study.sequences.items()
         )
-        if flow["sequences"]
-        else ""
-    )
-    name = design_name(study)
-    sentences = [
-        f"The study had {'an' if name[0] in 'A8' else 'a'} {name} design, with {people} and the condition{'s' * (len(study.conditions) > 1)} {listed(study.conditions)}."
-    ]
-    has_arms = study.design in ("crossover", "between")
-    if has_arms and analysis.data.is_export:
-        williams = (
-            ", which form a Williams design" if study.design == "crossover" and not study.is_ab_ba else ""
-        )
-        sentences.append(
-            f"The server allocated each person at random to one of {arms}{williams}. Allocation was concealed, "
-            "and balanced over those who had finished or were taking part; participants were not told the conditions' names."
-        )
-    elif has_arms:
-        sentences.append(f"The groups were {arms}.")
-    elif study.design == "interleaved":
-        sentences.append(
-            "Each person met every condition within one period, so there is no period effect to fit."
-        )
-    return [
-        *sentences,
-        study.task_summary or "",
-        f"The planned sample size was {study.quota:,}." if study.quota else "",
-    ]
+        if analysis.data.is_export:
+            is_williams = study.design == "crossover" and not study.is_ab_ba
+            yield f"The arms were {groups}{', which form a Williams design' * is_williams}."
+            yield (
+                "The server allocated people at random, concealed the allocation, and balanced it over those "
+                "who had finished or were taking part. Participants were not told the conditions' names."
+            )
+        else:
+            yield f"The arms were {groups}."
+    if study.task_summary:
+        yield study.task_summary
 
 
-def _analysis(analysis: Analysis) -> list[str]:
+def _exclusions(analysis: Analysis) -> Iterator[str]:
+    if rules := analysis.study.plan.exclude:
+        yield f"The plan excluded anyone with {', or with '.join(map(describe_rule, rules))}."
+    if excluded := analysis.results["exclusions"]:
+        yield f"Exclusions removed {counted(len(excluded), 'participant')}, for the reasons listed above."
+    if analysis.results["as_planned_at_reveal"]:
+        yield "Some decisions followed sight of the outcomes; the result is given with and without them."
+
+
+def _statistics(analysis: Analysis) -> Iterator[str]:
     study, plan, outcomes = analysis.study, analysis.study.plan, analysis.results["outcomes"]
-    rules = [describe_rule(rule) for rule in plan.exclude]
-    excluded = f"Participants with {' or with '.join(rules)} in any period were excluded." if rules else ""
     if len(study.conditions) < 2:
-        return ["Outcomes are described by their means with 95% t intervals; nothing is tested.", excluded]
-    roles = (
-        f"The primary outcome was “{outcomes[plan.primary]['label']}”"
-        if plan.primary
-        else "No primary outcome was named"
-    )
+        yield "Outcomes are described by their means with 95% t intervals; nothing is tested."
+        return
+    labels = {column: f"“{outcome['label']}”" for column, outcome in outcomes.items()}
+    yield f"The primary outcome was {labels[plan.primary]}." if plan.primary else "No outcome was primary."
     if plan.secondary:
-        roles += "; the secondary outcomes were " + listed(
-            f"“{outcomes[name]['label']}”" for name in plan.secondary
-        )
-    margin = plan.equivalence_margin
-    return [
-        f"{roles}. Everything else is exploratory.",
-        _model(study),
-        "Pairwise contrasts were adjusted by Holm's method." if len(study.conditions) > 2 else "",
-        f"Tests were two-sided at α = {plan.alpha:g}"
-        + (", with Holm's correction for outcomes other than the primary." if len(outcomes) > 1 else "."),
-        f"Equivalence was tested by two one-sided tests against a margin of ±{margin:g}."
-        if margin and plan.primary
-        else "",
-        f"Rank tests served as checks, exact given the ties for up to {MAX_EXACT_RANK_SUM} people (rank-sum) or "
-        f"{MAX_EXACT_SIGNED_RANK} non-zero differences (signed-rank).",
-        "Preferences were tested by exact binomial tests"
-        + (" and by Prescott's and the Mainland-Gart test." if study.is_ab_ba else ".")
-        if analysis.results["preferences"]
-        else "",
-        excluded,
-        "Decisions made after the outcomes were seen are listed with the finding, which is given with and without them."
-        if analysis.results["as_planned_at_reveal"]
-        else "",
-    ]
+        yield f"Secondary: {listed(labels[column] for column in plan.secondary)}."
+    yield (
+        "All other analyses are exploratory."
+        if plan.primary or plan.secondary
+        else "All analyses are exploratory."
+    )
+    yield from _model(study)
+    yield f"Tests were two-sided at α = {plan.alpha:g}."
+    if len(outcomes) > 1:
+        yield "Holm's method adjusted for the number of outcomes that were not primary."
+    if len(study.conditions) > 2:
+        yield "Holm's method adjusted each outcome's pairwise contrasts."
+    if plan.equivalence_margin and plan.primary:
+        yield f"Equivalence was tested by two one-sided tests against ±{plan.equivalence_margin:g}."
+    yield (
+        f"Rank tests served as checks; they are exact given the ties for up to {MAX_EXACT_RANK_SUM} people "
+        f"(rank-sum) or {MAX_EXACT_SIGNED_RANK} non-zero differences (signed-rank)."
+    )
+    if analysis.results["preferences"]:
+        adjusted = ", and adjusted for period by Prescott's and the Mainland-Gart test" * study.is_ab_ba
+        yield f"Preferences were tested by exact binomial tests{adjusted}."
 
 
-def _model(study: Study) -> str:
+def _model(study: Study) -> Iterator[str]:
+    effects = ["period", "condition"] if study.design == "crossover" else ["condition"]
     if not study.is_within:
-        return "Conditions were compared in a one-way linear model with a pooled error."
-    terms = "period and condition" if study.design == "crossover" else "condition"
-    model = (
-        f"Conditions were compared in a linear mixed model with fixed effects of {terms} and a random intercept "
-        "for each participant, fitted by REML to every completed period; it assumes that values are missing at random."
-        if study.plan.missing == "mixed_model"
-        else f"Conditions were compared among participants with every value, in a linear model with fixed effects of participant{',' if study.design == 'crossover' else ' and'} {terms}."
-    )
-    return model + (
-        " Carry-over was described and did not affect the choice of analysis."
-        if study.design == "crossover"
-        else ""
-    )
+        yield "Conditions were compared in a one-way linear model with a pooled error."
+    elif study.plan.missing == "mixed_model":
+        yield (
+            f"Conditions were compared in a linear mixed model with fixed effects of {listed(effects)} and a "
+            "random intercept for each participant. It was fitted by REML to every completed period, and "
+            "assumes that values are missing at random."
+        )
+    else:
+        yield (
+            "Conditions were compared among participants with every value, in a linear model with fixed "
+            f"effects of {listed(['participant', *effects])}."
+        )
+    if study.design == "crossover":
+        yield "Carry-over was described, and did not affect the choice of analysis."

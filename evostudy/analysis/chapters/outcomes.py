@@ -149,7 +149,7 @@ def _overview_row(outcome: Result) -> Row:
     main = outcome["main"]
     test = main["test"]
     row: Row = {"Outcome": outcome["label"], "Role": outcome["role"], "n": main["n"]}
-    row |= {f"M {name}": cell["mean"] for name, cell in outcome["conditions"].items()}
+    row |= {f"Mean, {name}": cell["mean"] for name, cell in outcome["conditions"].items()}
     if "t" in test:
         row |= {"Difference": test["estimate"], "95% CI": bounds(test["ci95"])}
     else:
@@ -221,7 +221,7 @@ def _estimates(outcome: Result, analysis: Analysis) -> list[Block]:
     note = "The planned analysis comes first."
     if study.is_ab_ba:
         tests |= {
-            "The same, with unequal variances (Welch)": outcome["treatment_welch"],
+            "Adjusted for period, unequal variances (Welch)": outcome["treatment_welch"],
             "Paired t, ignoring period": outcome["paired_t"],
             "First period only": outcome["first_period_only"],
             "Period 2 − period 1": outcome["period"],

@@ -4,11 +4,11 @@ from functools import partial
 
 import pandas as pd
 
-from evostudy.analysis.chapters.wording import Row, arm_heading, arm_name, counted, p_equals, some_names
+from evostudy.analysis.chapters.wording import Row, arm_heading, arm_name, counted, some_names
 from evostudy.analysis.dataset import NUMERIC, Study, Variable
 from evostudy.analysis.layout import plots
 from evostudy.analysis.layout.blocks import Block, Chapter, Drawing, Note
-from evostudy.analysis.layout.numbers import ABSENT, number, percent
+from evostudy.analysis.layout.numbers import ABSENT, number, p_equals, percent
 from evostudy.analysis.results import Analysis
 from evostudy.analysis.stats.estimates import Result, Summary
 from evostudy.common.sections import Paragraph, Table
@@ -46,9 +46,7 @@ def _losses(flow: Result) -> dict[str, int]:
 
 def _stages(study: Study) -> list[str]:
     periods = range(1, study.rows_each + 1)
-    return (
-        [f"Completed period {k}" for k in periods] if study.design == "crossover" else ["Completed the task"]
-    )
+    return [f"Did period {k}" for k in periods] if study.design == "crossover" else ["Did the task"]
 
 
 def _flow_chart(flow: Result, study: Study) -> Drawing:

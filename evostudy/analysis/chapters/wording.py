@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from evostudy.analysis.dataset import Study
 from evostudy.analysis.layout.blocks import Block, Note
-from evostudy.analysis.layout.numbers import ABSENT, bounds, number, p_value
+from evostudy.analysis.layout.numbers import ABSENT, bounds, number
 from evostudy.analysis.stats.estimates import Result
 from evostudy.common.sections import Cell, Table
 
@@ -42,11 +42,6 @@ def arm_name(label: str, study: Study) -> str:
 def arm_heading(label: str, study: Study) -> str:
     """As `arm_name`, where there is little room."""
     return label if study.design == "crossover" else arm_name(label, study)
-
-
-def p_equals(p: float) -> str:
-    text = p_value(p)
-    return f"p {text}" if text[0] in "<>" else f"p = {text}"
 
 
 def statistic(test: Mapping) -> str:

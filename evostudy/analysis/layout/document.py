@@ -21,7 +21,7 @@ from evostudy.analysis.layout.numbers import is_numeric
 from evostudy.analysis.layout.paired_tests import paired_table
 from evostudy.common.sections import PairedTests, Paragraph, Pictures, Plot, Section, Table
 
-_SYMBOL = re.compile(r"(?<![\w&])(t|F|p|d|r|M|SD|n|N)(?=z = |\(\d| = | &lt; | &gt; )")
+_STATISTIC = re.compile(r"\b(t|F|p|d|r|M|SD|n)(z?)((?:\([\d., ]+\))? (?:=|&lt;|&gt;) [−.\d]+)")
 _LARGEST_PICTURE = 512
 
 
@@ -135,7 +135,7 @@ def _data_address(content: bytes, media_type: str) -> str:
 
 
 def _italic_symbols(text: str) -> Markup:
-    return Markup(_SYMBOL.sub(r"<i>\1</i>", str(escape(text))).replace("</i>z = ", "</i><sub>z</sub> = "))
+    return Markup(_STATISTIC.sub(r'<span class="result"><i>\1</i><sub>\2</sub>\3</span>', str(escape(text))))
 
 
 def _plain(value: Any) -> Any:

@@ -35,13 +35,30 @@ def p_value(p: float | None) -> str:
     return f"{p:.{digits}f}".removeprefix("0")
 
 
+def p_equals(p: float) -> str:
+    text = p_value(p)
+    return f"p {text}" if text[0] in "<>" else f"p = {text}"
+
+
 def bounded(value: float | None) -> str:
     """A correlation or the like, which APA style writes without its leading zero."""
     return ABSENT if value is None else f"{value:z.2f}".replace("0.", ".").replace("-", "−")
 
 
 def bounds(interval: Sequence[float] | None) -> str:
-    return ABSENT if interval is None else f"[{number(interval[0])}, {number(interval[1])}]"
+    return ABSENT if interval is None else f"[{', '.join(alike(interval))}]"
+
+
+def alike(values: Sequence[float]) -> list[str]:
+    """With as many decimals as the largest needs, unless that would hide on which side of zero one lies."""
+    largest = number(max(values, key=abs))
+    decimals = len(largest.partition(".")[2])
+    if "e" in largest or not decimals:
+        return [number(value) for value in values]
+    return [
+        f"{value:.{decimals}f}".replace("-", "−") if round(value, decimals) else number(value)
+        for value in values
+    ]
 
 
 def percent(share: float | None) -> str:

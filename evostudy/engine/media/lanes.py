@@ -1,7 +1,7 @@
 """Sixteen float32 values that numba kernels treat as one number.
 
-The compiler does not vectorise a stencil or a transform well by itself. LLVM maps these vectors to one AVX-512
-register, or to several narrower ones on other processors.
+The compiler does not vectorise a stencil or a transform well by itself. LLVM maps these vectors to one
+AVX-512 register, or to several narrower ones on other processors.
 """
 
 import operator

@@ -17,7 +17,7 @@ class GrayScottOptions(Settings):
 
 
 class GrayScott(System):
-    """Two chemicals, u and v, that spread and react. The genes are the feed and kill rates; the picture is u."""
+    """Two chemicals, u and v, that spread and react at a feed and a kill rate. The picture is u."""
 
     Options = GrayScottOptions
     steps = 1000

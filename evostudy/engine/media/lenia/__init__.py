@@ -13,6 +13,7 @@ from evostudy.engine.media.system import Fields, System, perlin_noise
 
 KERNELS = 3
 BUMPS = 3
+_IN_CACHE = 4
 
 # Name, lower bound, upper bound and the standard deviation of a mutation.
 _GLOBAL_GENES = [("R", 2, 40, 0.2), ("T", 2, 20, 0.5)]
@@ -63,7 +64,10 @@ class Lenia(System):
         )
         bumps = genes[:, first_bump:].reshape(-1, len(_BUMP_GENES), KERNELS, BUMPS)
         growth = np.stack([mu, sigma, weight / time_scale], axis=-1)
-        profiles = _profiles(radius * reach, bumps, size)
+        profiles = np.empty((len(genes), KERNELS, len(_rings(size)[0])), np.float32)
+        for start in range(0, len(genes), _IN_CACHE):
+            part = slice(start, start + _IN_CACHE)
+            profiles[part] = _profiles(radius[part] * reach[part], bumps[part], size)
         ring_of_cell = _rings(size)[1]
         return simulate(profiles, ring_of_cell, growth, perlin_noise(size), moments, early_exit, (0,) * size)
 

@@ -61,3 +61,14 @@ def global_curve(textures: NDArray[np.float32]) -> NDArray[np.intp]:
 def constrained_curve(textures: NDArray[np.float32], inside: NDArray[np.bool_]) -> NDArray[np.intp]:
     """The diversity of the inliers after each sample."""
     return opens_bin(textures, inside, CONSTRAINED_BINS).cumsum()
+
+
+def most_varied(textures: NDArray[np.float32], among: NDArray[np.bool_], count: int) -> NDArray[np.intp]:
+    """Up to `count` patterns of distinct texture, each as unlike those before it as can be."""
+    candidates = np.flatnonzero(among)
+    points, gaps = textures[candidates], np.full(len(candidates), np.inf)
+    chosen: list[int] = []
+    while len(chosen) < count and gaps.any():
+        chosen.append(int(gaps.argmax()))
+        gaps = np.minimum(gaps, ((points - points[chosen[-1]]) ** 2).sum(axis=1))
+    return candidates[chosen]

@@ -4,7 +4,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-_BLOCK = 128
+from evostudy.engine.media.lanes import LANES, aligned_zeros, load, minimum, store
+
+_BLOCK = 4 * LANES
 
 
 def nearest(
@@ -15,42 +17,48 @@ def nearest(
     `weights` multiplies the squared difference along each axis, for all queries or for each.
     A scan beats a tree here, since the points, their scale and the axes change with every batch.
     """
-    return _scan(
-        np.array(queries, np.float32, order="C"),
-        np.array(points.T, np.float32, order="C"),
-        np.array(np.broadcast_to(weights, queries.shape), np.float32, order="C"),
-        min(count, len(points)),
-    )
+    scales = np.sqrt(np.broadcast_to(weights, queries.shape))
+    arrays = (np.ascontiguousarray(array, np.float32) for array in (queries * scales, scales, points))
+    return _scan(*arrays, min(count, len(points)))
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
-def _scan(queries: Any, columns: Any, weights: Any, count: int) -> Any:
-    axes, points = columns.shape
-    found = np.zeros((len(queries), count), np.intp)
-    least = np.full((len(queries), count), np.inf, np.float32)
-    squares = np.empty(points, np.float32)
-    for query in range(len(queries)):
-        for point in range(points):
-            squares[point] = 0
-        for axis in range(axes):
-            value, weight = queries[query, axis], weights[query, axis]
-            if weight > 0:
-                for point in range(points):
-                    gap = columns[axis, point] - value
-                    squares[point] += gap * gap * weight
-        for start in range(0, points, _BLOCK):
-            # Counting vectorises, and nearly every later block has nothing to offer.
-            block, worst, nearer = squares[start : start + _BLOCK], least[query, count - 1], 0
-            for point in range(len(block)):
-                nearer += block[point] < worst
-            for point in range(len(block) if nearer else 0):
-                if block[point] < least[query, count - 1]:
+@njit(cache=True, nogil=True)
+def _scan(scaled_queries: Any, scales: Any, points: Any, count: int) -> Any:
+    queries, axes = scaled_queries.shape
+    found = np.zeros((queries, count), np.intp)
+    least = np.full((queries, count), np.inf, np.float32)
+    block, squares, zeros = aligned_zeros(axes * _BLOCK), aligned_zeros(_BLOCK + LANES), aligned_zeros(LANES)
+    # Every query meets one block of points while it is in the first-level cache.
+    for start in range(0, len(points), _BLOCK):
+        size = min(_BLOCK, len(points) - start)
+        for point in range(size):
+            for axis in range(axes):
+                block[axis * _BLOCK + point] = points[start + point, axis]
+        for query in range(queries):
+            a = b = c = d = load(zeros, 0)
+            for axis in range(axes):
+                scale, value, at = scales[query, axis], scaled_queries[query, axis], axis * _BLOCK
+                gap_a = load(block, at) * scale - value
+                gap_b = load(block, at + LANES) * scale - value
+                gap_c = load(block, at + 2 * LANES) * scale - value
+                gap_d = load(block, at + 3 * LANES) * scale - value
+                a, b, c, d = a + gap_a * gap_a, b + gap_b * gap_b, c + gap_c * gap_c, d + gap_d * gap_d
+            store(squares, _BLOCK, minimum(minimum(a, b), minimum(c, d)))
+            is_nearer = False
+            for lane in range(_BLOCK, _BLOCK + LANES):
+                is_nearer |= squares[lane] < least[query, count - 1]
+            if not is_nearer:
+                continue
+            for part, vector in enumerate((a, b, c, d)):
+                store(squares, part * LANES, vector)
+            for point in range(size):
+                if squares[point] < least[query, count - 1]:
                     rank = count - 1
-                    while rank > 0 and block[point] < least[query, rank - 1]:
+                    while rank > 0 and squares[point] < least[query, rank - 1]:
                         least[query, rank], found[query, rank] = (
                             least[query, rank - 1],
                             found[query, rank - 1],
                         )
                         rank -= 1
-                    least[query, rank], found[query, rank] = block[point], start + point
+                    least[query, rank], found[query, rank] = squares[point], start + point
     return found, least

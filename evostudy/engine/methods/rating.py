@@ -12,7 +12,7 @@ from evostudy.common.registry import Registry
 from evostudy.common.settings import Settings
 from evostudy.engine.media.base import BoundedMedium, Genomes, Medium
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.int64]
 
 TOP_RATING = 100
@@ -60,7 +60,7 @@ class RatingMethod(ABC):
                 "use a medium such as batik or biomorph"
             )
         self.medium = medium
-        self.options = options or self.Options()
+        self.options: Any = options or self.Options()
         self.population = population
 
     def first(self, rng: np.random.Generator) -> Generation:

@@ -106,7 +106,7 @@ class Thompson(RatingMethod):
         self._gene = np.repeat(np.arange(len(counts)), counts)
         self._offsets = counts.cumsum() - counts
         self._across_genes = self._gene[:, None] != self._gene
-        free = max(2, np.count_nonzero(counts > 1))
+        free = max(2, int((counts > 1).sum()))
         self._free_genes, self._free_pairs = free, free * (free - 1) / 2
         self._root = np.zeros(self._across_genes.shape)
         for start, count in zip(self._offsets, counts, strict=True):

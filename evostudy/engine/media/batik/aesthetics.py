@@ -53,7 +53,7 @@ def moments(figure: Mask) -> Moments:
 
 
 def total(figures: list[Moments]) -> Moments:
-    return Moments(*map(sum, zip(*figures, strict=True)))
+    return Moments(*(np.sum(parts, axis=0) for parts in zip(*figures, strict=True)))
 
 
 def _share(part: Floats, whole: Floats) -> Floats:

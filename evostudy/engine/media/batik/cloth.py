@@ -62,7 +62,8 @@ MODULES = (
 def document(marks: str, view: str, definitions: str = "") -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-        f'viewBox="{view}" stroke-linecap="round" stroke-linejoin="round"><defs>{definitions}</defs>{marks}</svg>'
+        f'viewBox="{view}" stroke-linecap="round" stroke-linejoin="round">'
+        f"<defs>{definitions}</defs>{marks}</svg>"
     )
 
 

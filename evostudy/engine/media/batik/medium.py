@@ -87,12 +87,8 @@ class Batik(BoundedMedium):
 
     def print_png(self, genome: Genomes) -> bytes:
         """The cloth twelve inches square."""
-        tile = (_waxiness(self._marks(genome), PRINT_PIXELS // 2) * 255).round().astype(np.uint8)
-        picture = Image.fromarray(np.pad(tile, (0, len(tile)), "symmetric"))
-        picture.putpalette(np.linspace(_PALETTE[0], _PALETTE[-1], 256).round().astype(np.uint8).tobytes())
-        buffer = io.BytesIO()
-        picture.save(buffer, "png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=3)
-        return buffer.getvalue()
+        tile = _shades(self._marks(genome), PRINT_PIXELS // 2)
+        return _png(np.pad(tile, (0, len(tile)), "symmetric"))
 
     def layout(self, genomes: Genomes) -> NDArray[np.float64]:
         """[count, 3]: balance, symmetry and centring of the tile inside the border."""
@@ -124,7 +120,7 @@ class Batik(BoundedMedium):
             if wanted in candidates:
                 return candidates.index(wanted)
         raise UserError(
-            f"module {module.name} has no motif {motif!r}; use 1 to {len(names)} or one of: {', '.join(names)}"
+            f"there is no {module.name} {motif!r}; use 1 to {len(names)} or one of: {', '.join(names)}"
         )
 
     def _chosen(self, genome: Genomes) -> list[tuple[Module, str]]:
@@ -155,15 +151,18 @@ def _read_reference(path: Path) -> Pixels:
         raise UserError(f"{path} is not a readable picture; save it as PNG or JPEG") from error
 
 
-def _waxiness(marks: str, pixels: int) -> NDArray[np.float32]:
-    """The tile's share of wax in each pixel."""
+def _shades(marks: str, pixels: int = TILE_PIXELS) -> Shades:
     tile = cloth.rasterise(cloth.document(cloth.ground() + marks, f"{-TILE} {-TILE} {TILE} {TILE}"), pixels)
-    dye, wax = _PALETTE[[0, -1], 0].astype(np.float32)
-    return ((np.asarray(tile.getchannel("R")) - dye) / (wax - dye)).clip(0, 1)
+    nearest = np.abs(np.arange(256)[:, None] - _PALETTE[:, 0]).argmin(1)
+    return np.asarray(tile.getchannel("R").point(nearest.tolist()))
 
 
-def _shades(marks: str) -> Shades:
-    return (_waxiness(marks, TILE_PIXELS) * (_SHADES - 1)).round().astype(np.uint8)
+def _png(shades: Shades) -> bytes:
+    picture = Image.fromarray(shades)
+    picture.putpalette(_PALETTE.tobytes())
+    buffer = io.BytesIO()
+    picture.save(buffer, "png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=1)
+    return buffer.getvalue()
 
 
 @cache
@@ -184,11 +183,7 @@ def _moments(module: Module, motif: str) -> aesthetics.Moments:
 
 def _mirrored_tile(tile: Shades) -> bytes:
     # Two pixels past each axis overlap the next tile and hide the seam.
-    picture = Image.fromarray(np.pad(tile, (0, 2), "symmetric"))
-    picture.putpalette(_PALETTE.tobytes())
-    buffer = io.BytesIO()
-    picture.save(buffer, "png", compress_level=1)
-    side, content = TILE_PIXELS, base64.b64encode(buffer.getvalue()).decode()
+    side, content = TILE_PIXELS, base64.b64encode(_png(np.pad(tile, (0, 2), "symmetric"))).decode()
     box = f'x="{-side}" y="{-side}" width="{side + 2}" height="{side + 2}"'
     image = f'<image id="tile" {box} xlink:href="data:image/png;base64,{content}"/>'
     return cloth.document(cloth.FOUR_TILES, f"{-side} {-side} {2 * side} {2 * side}", image).encode()

@@ -9,8 +9,8 @@ from evostudy.engine.methods.rating import Floats
 Surrogate = dict[str, Any]
 """`weights`; the count of `samples` learnt from; the cross-validated `error` and `correlation`."""
 
-_EPOCHS = 200
-_STEP = 0.03
+_EPOCHS = 120
+_STEP = 0.05
 _DECAY = 1e-4
 
 
@@ -40,15 +40,16 @@ def predict(surrogate: Surrogate, inputs: Floats) -> Floats:
 def train(inputs: Floats, targets: Floats, *, hidden: int, folds: int, rng: np.random.Generator) -> Surrogate:
     """Trains one network per fold and one on everything, side by side, by full-batch Adam."""
     count, width = inputs.shape
+    inputs, targets = inputs.astype(np.float32), targets.astype(np.float32)
     fold = rng.permutation(count) % folds
     included = (fold != np.arange(folds + 1)[:, None])[..., None]
-    shares = included / included.sum(1, keepdims=True)
+    shares = (included / included.sum(1, keepdims=True)).astype(np.float32)
     shapes = [(width, hidden), (1, hidden), (hidden, 2), (1, 2)]
     sizes = [rows * columns for rows, columns in shapes]
-    flat = rng.normal(0, 0.1, (folds + 1, sum(sizes)))
+    flat = rng.normal(0, 0.1, (folds + 1, sum(sizes))).astype(np.float32)
     parts = np.split(flat, np.cumsum(sizes)[:-1], axis=1)
-    weights = [part.reshape(-1, *shape) for part, shape in zip(parts, shapes, strict=True)]
-    decay = np.repeat([_DECAY, 0, _DECAY, 0], sizes)
+    weights: list[Floats] = [part.reshape(-1, *shape) for part, shape in zip(parts, shapes, strict=True)]
+    decay = np.repeat([_DECAY, 0, _DECAY, 0], sizes).astype(np.float32)
     momentum, power = np.zeros_like(flat), np.zeros_like(flat)
     for epoch in range(1, _EPOCHS + 1):
         slopes = gradients(weights, inputs, targets, shares)

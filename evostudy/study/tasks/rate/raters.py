@@ -139,5 +139,5 @@ RATERS: dict[str, type[Rater]] = {
     "fussy": FussyRater,
     "ideal": IdealRater,
 }
-HELD_OUT = ("fussy", "ideal")
+HELD_OUT = ("ideal",)
 """Kinds that no method's settings were tuned on."""

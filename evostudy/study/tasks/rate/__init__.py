@@ -1,0 +1,1 @@
+"""Rating a screen of patterns, generation after generation."""

@@ -53,7 +53,8 @@ class Lstm:
     EPOCHS = 60
 
     def describe(self, windows: Floats, rate: float) -> Floats:
-        features = frame_features(windows, rate)
+        # Referring to the average channel removes what all electrodes share.
+        features = frame_features(windows - windows.mean(axis=1, keepdims=True), rate)
         return features.reshape(*features.shape[:2], -1)
 
     def fit(self, described: Floats, classes: NDArray[np.intp]) -> Predictor:

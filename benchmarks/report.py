@@ -45,7 +45,7 @@ def synthetic_export(
     picture_pixels: int = 0,
     study: Mapping[str, Any] | None = None,
 ) -> Path:
-    """An export of made-up numbers, in which later conditions score higher and some people leave after one period."""
+    """An export of made-up numbers: later conditions score higher, and some people leave after period 1."""
     rng = np.random.default_rng(people)
     orders = {label: [conditions[ascii_uppercase.index(letter)] for letter in label] for label in sequences}
     person_rows, measure_rows = [], []
@@ -132,10 +132,8 @@ def main() -> None:
                 Path(scratch, "out"),
             )
             analyze = measure("-m", "evostudy", "analyze", export / "measures.csv", "--out", out)
-            print(f"{people:6,} participants  evostudy analyze, 7 outcomes {analyze}")
-            print(
-                f"{people:6,} participants  report on an export          {measure('-c', on_export, export, out)}"
-            )
+            report = measure("-c", on_export, export, out)
+            print(f"{people:6,} participants: analyze {analyze}; report on an export {report}")
 
 
 if __name__ == "__main__":

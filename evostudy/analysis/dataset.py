@@ -58,8 +58,6 @@ class Variable:
     type: str
     label: str
     meaning: str = ""
-    minimum: float | None = None
-    maximum: float | None = None
     scale: str = ""
     reversed: bool = False
     is_outcome: bool = True

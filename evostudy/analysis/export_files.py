@@ -74,8 +74,6 @@ def _variable(entry: dict[Any, str]) -> Variable:
         entry["type"],
         entry["label"] or entry["column"],
         entry["meaning"],
-        float(entry["minimum"]) if entry["minimum"] else None,
-        float(entry["maximum"]) if entry["maximum"] else None,
         entry["scale"],
         reversed=entry["reversed"] == "1",
         is_outcome=entry["role"] == "outcome",

@@ -43,7 +43,7 @@ class Scenario:
         return (self.conditions - 1) * (people - (2 if self.design == "crossover" else 1))
 
     def power(self, people: int) -> float:
-        """For equal arms. Integrates over the estimated SD, which serves the t test and both one-sided tests."""
+        """For equal arms. Integrating over the estimated SD serves the t test and equivalence alike."""
         df = self.df(people)
         if df < 1 or people < self.arms:
             raise UserError(f"{people} participants are too few for this design")

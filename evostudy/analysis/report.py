@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from evostudy.analysis.chapters import answers, finding, methods, outcomes, participants
+from evostudy.analysis.chapters import answers, finding, methods, outcomes, participants, styleie
 from evostudy.analysis.chapters.wording import counted, listed
 from evostudy.analysis.export_files import read_export
-from evostudy.analysis.layout.blocks import Document
+from evostudy.analysis.layout.blocks import Chapter, Document
 from evostudy.analysis.layout.document import section_tables, write_document, write_results
 from evostudy.analysis.own_data.columns import Columns
 from evostudy.analysis.own_data.reading import read_own_data
@@ -56,14 +56,13 @@ def _results(analysis: Analysis, sections: Sequence[Section]) -> Result:
 
 def _write(analysis: Analysis, out: Path, sections: Sequence[Section]) -> Result:
     study = analysis.study
-    name = methods.design_name(study)
-    subtitle = f"{name[0].upper()}{name[1:]} study of {listed(study.conditions)}"
-    chapters = [
+    subtitle = f"{methods.design_name(study)} study of {listed(study.conditions)}"
+    chapters: list[Chapter | Section] = [
         finding.finding_chapter(analysis),
         participants.participants_chapter(analysis),
         outcomes.headline_chapter(analysis),
         outcomes.overview_chapter(analysis),
-        outcomes.generations_chapter(analysis),
+        styleie.generations_chapter(analysis),
         answers.preferences_chapter(analysis),
         *sections,
         answers.pictures_chapter(analysis),
@@ -75,11 +74,11 @@ def _write(analysis: Analysis, out: Path, sections: Sequence[Section]) -> Result
         outcomes.other_outcomes_chapter(analysis),
         answers.relations_chapter(analysis),
         answers.choices_chapter(analysis),
-        outcomes.battery_chapter(analysis),
+        styleie.battery_chapter(analysis),
     ]
     people = counted(len(analysis.analysed), "participant")
     write_document(
         Document(study.title, f"{subtitle} · {people} analysed", chapters, appendices, study.simulated), out
-    )  # type: ignore[arg-type]
+    )
     write_r_script(analysis, out)
     return write_results(_results(analysis, sections), out)

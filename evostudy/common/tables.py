@@ -75,8 +75,8 @@ class Sheet:
         if len(wrong):
             raise self.error(
                 wrong[0],
-                f"{self.text(name)[wrong[0]]!r} in column {self.headings[column_key(name)]!r} is not a number "
-                f"like 12{mark}5; correct it, or empty the cell if the value is missing",
+                f"{self.text(name)[wrong[0]]!r} in column {self.headings[column_key(name)]!r} is not a "
+                f"number like 12{mark}5; correct it, or empty the cell if the value is missing",
             )
         digits = text.str.replace(rf"[^\deE+\-{mark}]", "", regex=True).str.replace(",", ".")
         return digits.astype(float).reindex(self.cells.index)

@@ -144,7 +144,7 @@ def _preference(preference: Result, analysis: Analysis) -> list[Block]:
     table = Table(
         "Tests of preference (exploratory)", [{"Test": name, **test["row"]} for name, test in tests.items()]
     )
-    ties = f"The binomial test leaves out the {everyone['No preference']:,} of {preference['n']:,} with no preference."
+    ties = f"The binomial test leaves out the {preference['counts'][NO_PREFERENCE]:,} with no preference."
     figure = Drawing(
         "Preferences, by sequence.", partial(plots.stacked_counts, counts=arms), 1.1 + 0.35 * len(arms)
     )
@@ -199,5 +199,5 @@ def _correlations(analysis: Analysis, condition: str) -> list[Block]:
         | {str(column + 1): cell(row, column) for column in range(len(columns))}
         for row, name in enumerate(columns)
     ]
-    note = "Pearson's r below the diagonal, Spearman's ρ above. Every pair, with its interval and p value, is in results.json."
+    note = "Pearson's r below the diagonal, Spearman's ρ above. Intervals and p values are in results.json."
     return [Table(f"Correlations between outcomes with {condition} (exploratory)", rows), Note(note)]

@@ -60,7 +60,7 @@ def cautions(analysis: Analysis) -> list[str]:
     allocated, analysed = (sum(arm[key] for arm in sequences) for key in ("allocated", "analysed"))
     if analysed < allocated:
         excluded = len(results["exclusions"])
-        parts = [(excluded, "excluded"), (allocated - analysed - excluded, "without the values it needs")]
+        parts = [(excluded, "excluded"), (allocated - analysed - excluded, "with a period or value missing")]
         why = listed(f"{count:,} {words}" for count, words in parts if count)
         found.append(f"This result rests on {analysed:,} of {counted(allocated, 'participant')}: {why}.")
     finished = sum(arm["status"].get("finished", 0) for arm in sequences)
@@ -131,7 +131,7 @@ def _not_estimable(outcome: Result) -> str:
     main = outcome["main"]
     test = main["test"]
     if not main["n"]:
-        return f"The difference in “{outcome['label']}” is not estimable: no participant has the values it needs."
+        return f"The difference in “{outcome['label']}” is not estimable: no one has the values it needs."
     text = f"The difference in “{outcome['label']}” is not estimable: {test['not_estimable']}."
     if test.get("estimate") is not None:
         text += (
@@ -165,7 +165,7 @@ def _plain_pair(outcome: Result, significant: bool) -> str:
 
 def _plain_many(outcome: Result, significant: bool, analysis: Analysis) -> str:
     if not significant:
-        return f"The data do not show a difference in “{outcome['label']}” among {listed(outcome['conditions'])}."
+        return f"The data do not show a difference in “{outcome['label']}” among the conditions."
     clear = [
         " than with ".join(test["conditions"][:: 1 if test["estimate"] > 0 else -1])
         + f" (by {number(abs(test['estimate']))})"
@@ -206,7 +206,7 @@ def _apa(outcome: Result, analysis: Analysis) -> str:
             f"{number(test['estimate'])}, 95% CI {bounds(test['ci95'])}, {verdict}"
         )
     else:
-        text = f"{opening}, the {adjusted}test for a difference in “{outcome['label']}” among {groups} gave {verdict}"
+        text = f"{opening}, the {adjusted}comparison of “{outcome['label']}” among {groups} gave {verdict}"
     sizes = {"dz": None if is_mixed else outcome.get("effect_size", {}).get("d_z"), "d": test.get("cohens_d")}
     text += "".join(f", {name} = {number(size)}" for name, size in sizes.items() if size is not None)
     if "partial_eta_squared" in test:
@@ -216,8 +216,8 @@ def _apa(outcome: Result, analysis: Analysis) -> str:
     for name, each in main.get("equivalence", {}).items():
         level = percent(1 - 2 * analysis.study.plan.alpha)
         text += (
-            f". Two one-sided tests of {difference_name(main['contrasts'][name])} against ±{each['margin']:g} gave "
-            f"{p_equals(each['p'])}, {level} CI {bounds(each['interval'])}"
+            f". Two one-sided tests of {difference_name(main['contrasts'][name])} against "
+            f"±{each['margin']:g} gave {p_equals(each['p'])}, {level} CI {bounds(each['interval'])}"
         )
     if outcome["type"] in ("rating", "binary") and (check := exact_check(outcome)):
         text += f". {check[0]} gave {p_equals(check[1])}"

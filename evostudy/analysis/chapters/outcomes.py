@@ -1,6 +1,6 @@
 """The tables of each outcome, and of all of them together."""
 
-from evostudy.analysis.chapters.outcome_figures import effects_figure, generations_figure, outcome_figure
+from evostudy.analysis.chapters.outcome_figures import effects_figure, outcome_figure
 from evostudy.analysis.chapters.wording import (
     Row,
     arm_heading,
@@ -16,7 +16,7 @@ from evostudy.analysis.chapters.wording import (
 from evostudy.analysis.layout.blocks import Block, Caution, Chapter, Heading, Note
 from evostudy.analysis.layout.numbers import bounded, bounds, number, p_value
 from evostudy.analysis.results import Analysis
-from evostudy.analysis.stats.estimates import Result, Summary
+from evostudy.analysis.stats.estimates import Result
 from evostudy.common.sections import Paragraph, Table
 
 _SOURCES = {
@@ -78,68 +78,6 @@ def overview_chapter(analysis: Analysis) -> Chapter:
     return Chapter("All outcomes", [table, Note(" ".join(note)), *effects_figure(analysis)])
 
 
-def generations_chapter(analysis: Analysis) -> Chapter:
-    columns = {"total_generations": "Total", "best_generation": "Chosen", "generation_ratio": "Ratio"}
-    rows = (
-        analysis.measures.dropna(subset=list(columns))
-        if set(columns) <= set(analysis.data.measured)
-        else None
-    )
-    if rows is None or rows.empty:
-        return Chapter("", [])
-    table: list[Row] = []
-    for (label, condition), cell in rows.groupby(["sequence", "condition"]):
-        summaries = {heading: Summary.of(cell[column]) for column, heading in columns.items()}
-        table.append(
-            ({"Sequence": str(label)} if analysis.study.design == "crossover" else {})
-            | {"Condition": str(condition), "n": len(cell)}
-            | {heading: f"{number(each.mean)} ({number(each.sd)})" for heading, each in summaries.items()}
-        )
-    text = (
-        "The generation ratio is the generation of the picture a person chose, divided by the number of "
-        "generations they saw. Near 1, pictures kept improving until they stopped. Every completed period is shown."
-    )
-    blocks = [Paragraph(text), generations_figure(analysis, rows), Table("Generations: mean (SD)", table)]
-    return Chapter("Generation ratios", blocks)
-
-
-def battery_chapter(analysis: Analysis) -> Chapter:
-    study = analysis.study
-    outcomes = [
-        each
-        for each in analysis.results["outcomes"].values()
-        if "styleie_battery" in each and each["n_complete"]
-    ]
-    blocks: list[Block] = []
-    for outcome in outcomes:
-        battery = outcome["styleie_battery"]
-        tests = {
-            "One-way ANOVA over the four cells": battery["one_way_four_cells"],
-            "Paired t, pooled": outcome["paired_t"],
-        }
-        for name, arm in zip(study.conditions, battery["paired_t_by_arm"].values(), strict=True):
-            tests[f"Paired t, {name} first"] = arm
-        for name, arms in zip(study.conditions, battery["between_arms"].values(), strict=True):
-            tests[f"{name} between arms, Student's t"] = arms["student"]
-            tests[f"{name} between arms, Welch's t"] = arms["welch"]
-            tests[f"{name} between arms, variance ratio"] = arms["variance_ratio"]
-        blocks += tests_table(f"{outcome['label']}: the StyleIE paper's tests", "Test", tests, _battery_row)
-    if not blocks:
-        return Chapter("", [])
-    first, second = study.conditions
-    text = (
-        "These are the tests of the StyleIE study, for comparison with that paper. They are exploratory and not "
-        "adjusted for their number. The one-way ANOVA treats each person's two values as independent, and the "
-        f"paired tests mix any period effect into the difference. Paired differences are {first} − {second}; "
-        f"arms are compared as {first} first minus {second} first."
-    )
-    return Chapter("The StyleIE paper's tests", [Paragraph(text), *blocks])
-
-
-def _battery_row(test: Result) -> Row:
-    return {"Difference": test.get("estimate", ""), **test_row(test)}
-
-
 def _description(summary: Result) -> Row:
     spread = {"SD": summary["sd"], "Median": summary["median"], "95% CI": bounds(summary["ci95"])}
     return {"n": summary["n"], "Mean": summary["mean"], **spread}
@@ -171,12 +109,16 @@ def _in_full(analysis: Analysis, column: str) -> list[Block]:
         )
     blocks: list[Block] = [Heading(label), Paragraph(" ".join(about))]
     if not outcome["n_complete"]:
-        return [*blocks, Caution("Nothing can be estimated: no participant has a full set of values.")]
+        blocks.append(
+            Caution("No participant has a full set of values, so complete cases are not estimable.")
+        )
+        has_model = outcome.get("main", {}).get("p") is not None
+        return blocks + _estimates(outcome, analysis) if has_model else blocks
     blocks += [outcome_figure(analysis, column), *_cells(outcome, analysis)]
     if "main" in outcome:
         blocks += _estimates(outcome, analysis)
         anova = {_SOURCES.get(source, source.capitalize()): row for source, row in outcome["anova"].items()}
-        note = "Period and condition are each adjusted for the other, so with unequal sequences the rows do not add up to the total."
+        note = "Period and condition are adjusted for each other, so the rows need not add up to the total."
         is_unequal = "period" in outcome["anova"] and len(set(outcome["n_complete_by_sequence"].values())) > 1
         blocks += tests_table(
             f"{label}: analysis of variance", "Source", anova, _anova_row, note * is_unequal
@@ -191,9 +133,9 @@ def _cells(outcome: Result, analysis: Analysis) -> list[Block]:
     if sizes := outcome.get("effect_size"):
         blocks.append(
             Note(
-                f"Within-person correlation r = {bounded(sizes['correlation'])}. Cohen's dz = {number(sizes['d_z'])} "
-                f"(the mean difference over the SD of the differences); d = {number(sizes['d_av_rms'])} "
-                "(over the root mean square of the two SDs)."
+                f"Within-person correlation r = {bounded(sizes['correlation'])}. The mean difference is "
+                f"dz = {number(sizes['d_z'])} in SDs of the differences, and d = {number(sizes['d_av_rms'])} "
+                "in the root mean square of the two conditions' SDs."
             )
         )
     if analysis.study.design == "crossover":
@@ -297,7 +239,7 @@ def _checks(outcome: Result, analysis: Analysis) -> list[Block]:
         for name, (first, tied, second) in zip(
             analysis.study.conditions, binary["table_rows_AB_BA_columns_first_tie_second"], strict=True
         ):
-            note += f" With {name} first: 1 in period 1 only for {first}, in period 2 only for {second}, tied for {tied}."
+            note += f" {name} first: period 1 higher for {first}, period 2 for {second}, tied for {tied}."
     return (
         tests_table(f"{outcome['label']}: checks under other assumptions", "Test", tests, _check_row, note)
         if tests

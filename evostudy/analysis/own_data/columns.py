@@ -32,7 +32,7 @@ class Columns:
     outcomes: Sequence[str] = ()
     """By default, every numeric column."""
     conditions: Sequence[str] = ()
-    """The order for contrasts, by default alphabetical. In a wide table, what the letters A, B... stand for."""
+    """The order for contrasts, by default alphabetical. In a wide table, what A, B... stand for."""
     period_columns: Sequence[str] = ()
     """In a wide table, the columns that hold periods 1, 2..."""
     unordered: bool = False

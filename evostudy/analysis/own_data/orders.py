@@ -50,7 +50,7 @@ def stated_orders(rows: pd.DataFrame, conditions: Sequence[str], sheet: Sheet) -
             raise sheet.error(
                 row,
                 f"participant {cells['participant']} has {cells['condition']} in period {cells['period']}, "
-                f"which contradicts the sequence {label} ({wanted}); correct the sequence, period or condition",
+                f"which contradicts the sequence {label} ({wanted}); correct one of the three",
             )
         orders[str(label)] = order
     _check_letters(orders, sheet)
@@ -60,7 +60,7 @@ def stated_orders(rows: pd.DataFrame, conditions: Sequence[str], sheet: Sheet) -
 def derived_sequences(
     rows: pd.DataFrame, conditions: Sequence[str], sheet: Sheet
 ) -> tuple[pd.Series, dict[str, list[str]]]:
-    """Labels for a table without them. Someone with a missing period gets the one order that fits, if one does."""
+    """Labels for a table without them. Someone with a missing period gets the one order that fits."""
     for row, cells in rows[rows.duplicated(["participant", "condition"])].head(1).iterrows():
         problem = f"has {cells['condition']} twice; if that is the design, add a sequence column that says so"
         raise sheet.error(row, f"participant {cells['participant']} {problem}")

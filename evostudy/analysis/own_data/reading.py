@@ -2,20 +2,17 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from evostudy.analysis.dataset import KEYS, Dataset, Design, Study, Variable
-from evostudy.analysis.own_data import orders, wide
+from evostudy.analysis.dataset import Dataset, Design, Study
+from evostudy.analysis.own_data import orders, values, wide
 from evostudy.analysis.own_data.columns import Columns
 from evostudy.common.errors import UserError
 from evostudy.common.plan import Plan
 from evostudy.common.tables import Sheet, column_key, from_frame, read_table
 
 MAX_CONDITIONS = 12
-MAX_OUTCOMES = 100
 
-_YES_NO = {"yes": 1.0, "no": 0.0, "true": 1.0, "false": 0.0}
 _ORDINALS = {
     "first": "1",
     "second": "2",
@@ -51,17 +48,9 @@ def read_own_data(source: Path | pd.DataFrame, columns: Columns, plan: Plan) -> 
     conditions = _conditions(rows["condition"], columns.conditions, sheet)
     design = _design(rows, sheet, unordered=columns.unordered)
     sequences = _assign_sequences(rows, design, conditions, sheet)
-    plan = _with_column_keys(plan)
-    layout = _chosen(layout, columns.outcomes, plan, sheet)
-    variables = {}
-    for name, sources in layout.items():
-        values = np.column_stack([_numbers(sheet, column) for column in sources])
-        rows[f"={name}"] = values[sheet.cells.index.get_indexer(rows.index), rows["slot"].to_numpy(int)]
-        is_outcome = not columns.outcomes or name in map(column_key, columns.outcomes)
-        variables[name] = Variable(
-            name, _kind(rows[f"={name}"]), sheet.headings.get(name, name), is_outcome=is_outcome
-        )
-    measures = rows[[*KEYS, *(f"={name}" for name in layout)]].set_axis([*KEYS, *layout], axis=1)
+    plan = values.with_column_keys(plan)
+    layout = values.chosen_outcomes(layout, columns.outcomes, plan, sheet)
+    measures, variables = values.read_outcomes(sheet, rows, layout, columns.outcomes)
     measures = measures.sort_values(["participant", "period", "condition"], ignore_index=True)
     people = measures.drop_duplicates("participant").set_index("participant")[["sequence"]]
     unread = [
@@ -154,7 +143,7 @@ def _conditions(given: pd.Series, named: Sequence[str], sheet: Sheet) -> list[st
     found = sorted(given.unique(), key=str.casefold)
     if len(found) > MAX_CONDITIONS:
         raise UserError(
-            f"{sheet.name} has {len(found)} conditions, and the limit is {MAX_CONDITIONS}; check the condition column"
+            f"{sheet.name} has {len(found)} conditions (the limit is {MAX_CONDITIONS}); check that column"
         )
     if len(found) < 2:
         raise UserError(
@@ -180,13 +169,14 @@ def _design(rows: pd.DataFrame, sheet: Sheet, *, unordered: bool) -> Design:
     if unordered:
         _refuse_duplicates(rows, ["participant", "condition"], sheet)
         return "interleaved"
-    if "period" not in rows:
+    if "period" not in rows or rows["period"].nunique() == 1:
         _refuse_duplicates(rows, ["participant", "condition"], sheet)
         raise UserError(
-            f"{sheet.name} has no period column; name it with --period, or pass --unordered if no order was recorded"
+            f"{sheet.name} gives no periods; name their column with --period, or pass --unordered "
+            "if no order was recorded"
         )
     _refuse_duplicates(rows, ["participant", "period"], sheet)
-    expected = rows["period"].rank(method="dense") + 0
+    expected = rows["period"].rank(method="dense")
     for row in rows.index[rows["period"] != expected][:1]:
         raise sheet.error(
             row, f"period {rows['period'][row]} follows a period that no one has; number them 1, 2, ..."
@@ -225,66 +215,7 @@ def _assign_sequences(
         raise sheet.error(last[0], f"no other row has period {periods}; is it mistyped?")
     if len(sequences) < 2:
         raise UserError(
-            f"{sheet.name} has only one arm (sequence {', '.join(sequences)}), so condition cannot be told from "
-            "period; add the other sequences, or pass --unordered to compare without regard to order"
+            f"{sheet.name} has only one arm (sequence {', '.join(sequences)}), so condition cannot be "
+            "told from period; add the other sequences, or pass --unordered to ignore order"
         )
     return sequences
-
-
-def _with_column_keys(plan: Plan) -> Plan:
-    rules = tuple(rule.model_copy(update={"column": column_key(rule.column)}) for rule in plan.exclude)
-    names = {
-        "primary": plan.primary and column_key(plan.primary),
-        "secondary": tuple(map(column_key, plan.secondary)),
-    }
-    return plan.model_copy(update=names | {"exclude": rules})
-
-
-def _chosen(layout: wide.Layout, outcomes: Sequence[str], plan: Plan, sheet: Sheet) -> wide.Layout:
-    """The outcomes asked for and those that the plan needs; by default, also every numeric one."""
-    needed = [
-        *map(column_key, outcomes),
-        *filter(None, [plan.primary]),
-        *plan.secondary,
-        *(rule.column for rule in plan.exclude),
-    ]
-    for name in needed:
-        if name not in layout:
-            raise UserError(f"{sheet.name} has no outcome {name!r}; use one of: {', '.join(layout)}")
-    numeric = [
-        name for name, sources in layout.items() if any(_is_outcome(sheet, column) for column in sources)
-    ]
-    chosen = {name: layout[name] for name in (needed if outcomes else [*numeric, *needed])}
-    if not chosen:
-        raise UserError(
-            f"{sheet.name} has no column of numbers to analyse; its other columns are: {', '.join(layout) or 'none'}"
-        )
-    if len(chosen) > MAX_OUTCOMES:
-        raise UserError(
-            f"{sheet.name} has {len(chosen)} numeric columns, and the limit is {MAX_OUTCOMES}; choose with --outcome"
-        )
-    for name in set(chosen) & set(KEYS):
-        raise UserError(f"{sheet.name}: an outcome cannot be named {name!r}; rename that column")
-    return chosen
-
-
-def _is_yes_no(sheet: Sheet, column: str) -> bool:
-    filled = sheet.filled(column).str.casefold()
-    return bool(len(filled)) and filled.isin(_YES_NO).all()
-
-
-def _is_outcome(sheet: Sheet, column: str) -> bool:
-    return sheet.holds_numbers(column) or _is_yes_no(sheet, column)
-
-
-def _numbers(sheet: Sheet, column: str) -> pd.Series:
-    return (
-        sheet.text(column).str.casefold().map(_YES_NO) if _is_yes_no(sheet, column) else sheet.numbers(column)
-    )
-
-
-def _kind(values: pd.Series) -> str:
-    known = values.dropna()
-    if known.isin([0, 1]).all():
-        return "binary"
-    return "rating" if known.isin(range(-3, 11)).all() else "continuous"

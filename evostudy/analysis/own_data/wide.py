@@ -18,7 +18,7 @@ Layout = dict[str, list[str]]
 def lengthen(
     sheet: Sheet, keys: pd.DataFrame, columns: Columns, spare: Sequence[str]
 ) -> tuple[pd.DataFrame, Layout]:
-    """Returns period, condition and `slot` (the position in the layout's lists) beside `keys`, by source row."""
+    """Adds period, condition and `slot` (the position in the layout's lists) to `keys`."""
     if columns.unordered:
         conditions = list(columns.conditions) or [
             sheet.headings[name] for name in spare if sheet.holds_numbers(name)
@@ -39,9 +39,9 @@ def lengthen(
     )
     if bool(by_period) == bool(by_condition):
         raise UserError(
-            f"{sheet.name} has no period and condition columns, and its other columns are not named either by "
-            f"condition (score_{conditions[0] if conditions else 'A'}, ...) or by period (score_1, ...); name the columns with --period "
-            "and --condition, or for one row per participant with --conditions or --period-columns"
+            f"{sheet.name} has no period and condition columns, and its outcomes are not named either by "
+            f"condition (score_{next(iter(conditions), 'A')}) or by period (score_1); name the columns with "
+            "--period and --condition or, for one row per participant, --conditions or --period-columns"
         )
     rows = keys.assign(condition=orders).explode("condition")
     rows["period"] = rows.groupby(level=0).cumcount() + 1
@@ -70,7 +70,7 @@ def _orders(sheet: Sheet, labels: pd.Series, named: Sequence[str]) -> tuple[list
 
 
 def _matching(names: Sequence[str], tags: Sequence[str]) -> Layout:
-    """Outcomes that have a column for every tag, as `tag`, `outcome_tag`, `outcome (tag)` or `tag_outcome`."""
+    """Outcomes with a column for every tag: `tag`, `outcome_tag`, `outcome (tag)` or `tag_outcome`."""
     found: dict[str, dict[int, str]] = {}
     for name in names:
         for slot, tag in enumerate(tags):

@@ -71,7 +71,7 @@ def power(
     pairs = f" ({alpha:g} shared among all pairs)" if scenario.level != alpha else ""
     name = "d" if design == "between" else "d_z"
     typer.echo(
-        f"Design: {design}, {conditions} conditions; {name} = {size / spread:.3g}; α = {scenario.level:.3g}{pairs}."
+        f"{design}, {conditions} conditions, {name} = {size / spread:.3g}, α = {scenario.level:.3g}{pairs}"
     )
     if dropout:
         typer.echo(f"With {dropout:.0%} dropout, recruit {answer['recruit']}.")

@@ -13,9 +13,9 @@ from evostudy.app.reproduction.checks import Check, Verdict, uncheckable
 from evostudy.common.sections import Paragraph, Section, Table
 
 _RULES = (
-    "Each printed value is set against what the same paper's other tables give. None of the papers prints raw "
-    "data, and none is invented here. A value agrees if rounding or cutting off the recomputed one gives it. "
-    "Runs of this package, where there are any, use simulated participants and show nothing about people."
+    "Each printed value is set against what the same paper's other tables give. No paper prints raw data, "
+    "and none is invented here. A value agrees if rounding or cutting off the recomputed one gives it. "
+    "Where runs of this package have participants, they are simulated and show nothing about people."
 )
 
 

@@ -233,7 +233,7 @@ def _paired_ratings() -> Iterator[Check]:
             "§5.2.1",
             f"Paired t of {measure}, {'pooled' if len(arms) > 1 else 'in ' + arms[0]}",
             "significant",
-            f"The least favourable ratings with these means give t = {worst['t']:.2f}, {p_equals(worst['p'])}",
+            f"The worst ratings with these means give t = {worst['t']:.2f}, {p_equals(worst['p'])}",
             "agrees" if worst["p"] < ALPHA else "cannot be checked",
             worst["p"],
         )
@@ -262,7 +262,8 @@ def _preferences() -> Iterator[Check]:
     deep, style, neither = (counts["2", "all", option] for option in (*_SYSTEMS, "none"))
     people = deep + style + neither
     test = exact.binomial(style, deep + style)
-    found = f"{style} against {deep}: binomial p = {test['p']:.1e}, 95% CI {' to '.join(map(percent, test['ci95']))}"
+    low, high = map(percent, test["ci95"])
+    found = f"{style} against {deep}: binomial p = {test['p']:.1e}, 95% CI {low} to {high}"
     yield Check(
         "§6",
         "Preference in experiment 2",

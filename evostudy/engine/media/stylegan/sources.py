@@ -1,5 +1,6 @@
 """Where a model comes from: this package, a file, or the Hugging Face Hub."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -30,8 +31,9 @@ def parse_source(source: str | Path, folder: Path = Path()) -> Path | HubFile:
                 "a commit's 40-character hash, so that the model cannot change during a study"
             )
         return HubFile(*match.groups())
-    path = folder / Path(text).expanduser()
-    if not path.is_file():
+    # Unlike pathlib, os.path does not raise for an impossible name or an unknown user.
+    path = folder / os.path.expanduser(text)  # noqa: PTH111
+    if not os.path.isfile(path):  # noqa: PTH113
         raise UserError(
             f"there is no model file {path}; name a checkpoint file, {BUILTIN}, "
             "or hf://OWNER/REPOSITORY@REVISION/FILE"

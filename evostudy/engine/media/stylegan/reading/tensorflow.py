@@ -72,7 +72,7 @@ def read_tensorflow(container: Container, network: Record) -> Weights:
     if "dlatent_avg" in own:
         weights["mapping.w_avg"] = own["dlatent_avg"]
     if "4x4/Const/StyleMod/weight" in synthesis:
-        weights["synthesis.lod"] = synthesis.get("lod", torch.tensor(0.0))
+        weights["synthesis.lod"] = own.get("lod", torch.tensor(0.0))
         _adjust_stylegan1(weights, options.get("fused_scale", "auto"))
     else:
         _adjust_stylegan2(weights, container, options.get("conv_clamp"))

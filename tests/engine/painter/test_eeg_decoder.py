@@ -96,6 +96,10 @@ def test_a_long_session_with_one_label_counts_as_one_trial():
         (lambda run: replace(run, spans=(Span(1, 4, "T1"),)), "its labels are: T1"),
         (lambda run: replace(run, spans=run.spans[:3]), "only one recording has trials of cartoon"),
         (lambda run: replace(run, spans=(Span(1, 1, "oil"),)), "each needs 2 s"),
+        (
+            lambda run: replace(run, spans=(*run.spans, Span(1.5, 0, "oil"))),
+            "0.5 s before .* the next begins",
+        ),
         (lambda run: replace(recording(0), name="copy.csv"), "hold the same EEG"),
     ],
 )

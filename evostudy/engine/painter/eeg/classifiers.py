@@ -1,6 +1,7 @@
 """Two per-person classifiers. Each describes windows one by one, then learns from the descriptions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Protocol
 
 import numpy as np
@@ -45,6 +46,19 @@ class Covariance:
         return model.fit(described, classes).predict_proba
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """On matrices this small, threads only wait for each other: a hundredfold delay on a busy machine."""
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 class Lstm:
     """The paper's classifier: one LSTM layer over a window's frames."""
 
@@ -57,6 +71,7 @@ class Lstm:
         features = frame_features(windows - windows.mean(axis=1, keepdims=True), rate)
         return features.reshape(*features.shape[:2], -1)
 
+    @_one_thread()
     def fit(self, described: Floats, classes: NDArray[np.intp]) -> Predictor:
         import torch
         from torch import nn
@@ -82,7 +97,7 @@ class Lstm:
             optimiser.zero_grad()
             loss(logits(inputs), targets).backward()
             optimiser.step()
-        return lambda features: logits(standardise(features)).softmax(dim=1).detach().numpy()
+        return _one_thread()(lambda features: logits(standardise(features)).softmax(dim=1).detach().numpy())
 
 
 CLASSIFIERS: dict[str, Classifier] = {"covariance": Covariance(), "lstm": Lstm()}

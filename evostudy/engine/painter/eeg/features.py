@@ -4,7 +4,7 @@ import numba
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy import signal
+from scipy import fft, signal
 
 Floats = NDArray[np.floating]
 
@@ -37,9 +37,12 @@ def low_pass(signals: Floats, rate: float) -> Floats:
 
 def band_energies(frames: Floats, rate: float) -> Floats:
     """[..., samples] to [..., bands], as mean square amplitude."""
-    hertz, density = signal.periodogram(frames, rate, window="hann")
+    samples = frames.shape[-1]
+    window, hertz = signal.get_window("hann", samples), fft.rfftfreq(samples, 1 / rate)
+    # SciPy's periodogram gives the same, but loops over the frames in Python.
+    power = np.abs(fft.rfft((frames - frames.mean(axis=-1, keepdims=True)) * window)) ** 2
     inside = np.stack([(low <= hertz) & (hertz < high) for low, high in BANDS.values()], axis=1)
-    return density @ (inside * hertz[1])
+    return power @ inside * (2 / samples / (window**2).sum())
 
 
 def complexity(frames: Floats) -> Floats:

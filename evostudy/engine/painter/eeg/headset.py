@@ -42,7 +42,9 @@ def read_headset(name: str, content: bytes) -> Recording:
     rate = float(stated[1]) if stated else _rate_from_times(name, samples)
     spans = ()
     if column := next((key for key in MARKERS if key in table), None):
-        labels = table[column].astype("string").str.strip().str.replace(r"\.0+$", "", regex=True)
+        labels = (
+            table[column].astype("string").str.strip().str.casefold().str.replace(r"\.0*$", "", regex=True)
+        )
         per_sample = labels.groupby(is_sample.cumsum() - is_sample).first()[: len(samples)]
         spans = marked_spans(per_sample.fillna("").to_numpy(str), rate)
     ratings = table["valence"].dropna() if "valence" in table else ()
@@ -106,5 +108,7 @@ def _rate_from_times(name: str, samples: pd.DataFrame) -> float:
             pd.to_datetime(ends, format="mixed", errors="coerce", utc=True).diff().dt.total_seconds().iloc[1]
         )
     if not seconds > 0:
-        raise UserError(f"the times in {name} do not run forward from {ends.iloc[0]} to {ends.iloc[1]}")
+        raise UserError(
+            f"times in {name} must be rising numbers or dates, not {ends.iloc[0]} to {ends.iloc[1]}"
+        )
     return round((len(samples) - 1) / seconds)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -81,7 +81,7 @@ def cut_trials(recordings: Sequence[Recording], channels: Sequence[str] = ()) ->
     samples = round(min(WINDOW_SECONDS, shortest) * rate)
     if samples < FRAME:
         raise UserError(
-            f"the shortest trial lasts {shortest:.3g} s; each needs {FRAME / rate:.3g} s, one frame"
+            f"one trial lasts {shortest:.3g} s before it ends or the next begins; each needs {FRAME / rate:.3g} s"
         )
     if sum(span.duration * rate // samples for spans in labelled for span in spans) > MAX_WINDOWS:
         raise UserError(f"the trials last over {MAX_WINDOWS * samples / rate / 60:.0f} minutes; use fewer")
@@ -123,7 +123,13 @@ def _styled_spans(recording: Recording) -> list[Span]:
             f"no label in {recording.name} names a style ({', '.join(STYLES)}); its labels are: {found}. "
             "Add a table of labels with the columns recording, label and style"
         )
-    return spans
+    spans.sort(key=lambda span: span.onset)
+    # Trials that shared samples would not be separate evidence, so each ends where the next begins.
+    ends = [*(span.onset for span in spans[1:]), np.inf]
+    return [
+        replace(span, duration=min(span.duration, end - span.onset))
+        for span, end in zip(spans, ends, strict=True)
+    ]
 
 
 def _default_channels(recordings: Sequence[Recording]) -> tuple[str, ...]:

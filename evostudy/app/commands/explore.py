@@ -1,4 +1,3 @@
-import csv
 import json
 import time
 from pathlib import Path
@@ -137,16 +136,12 @@ def _write(
 
     from evostudy.common.pictures import contact_sheet, encode
     from evostudy.engine.methods.imgep.diversity import most_varied
-    from evostudy.engine.methods.imgep.region import FEATURES, inliers
+    from evostudy.engine.methods.imgep.region import inliers
+    from evostudy.engine.methods.imgep.table import samples_csv
 
     inside = inliers(history["features"], ranges)
     written = [out / "samples.csv"]
-    with written[0].open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file)
-        table.writerow(["sample", "initial", "inlier", "homogeneous", *FEATURES, *medium.gene_names])
-        for index, (features, genome) in enumerate(zip(history["features"], history["genomes"], strict=True)):
-            flags = map(int, (index < initial, inside[index], history["homogeneous"][index]))
-            table.writerow([index + 1, *flags, *features, *genome])
+    written[0].write_bytes(samples_csv(medium, history, ranges, initial))
     for name, among in {"inliers.png": inside, "overview.png": np.ones_like(inside)}.items():
         shown = most_varied(history["textures"], among, _SHEET_PICTURES)
         # A sheet left by an earlier run would pass for this one's.

@@ -1,9 +1,8 @@
 """Table 1 and Figures 3 and 4 of "Complex System Exploration with Interactive Human Guidance"."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from evostudy.app.reproduction.checks import published, verdict
 from evostudy.common.sections import Block, Cell, Paragraph, Plot, Section, Table
 from evostudy.engine.media.gray_scott import GrayScott
 from evostudy.engine.media.lenia import Lenia
@@ -20,39 +19,8 @@ _CURVE_STEP = 50
 _AGREES_WITHIN = 0.2
 
 
-@dataclass(frozen=True)
-class _Printed:
-    homogeneous: float
-    table: dict[str, tuple[float, float, float]]
-    """Acceptance in percent, milliseconds a sample and seconds an inlier."""
-
-
-_SYSTEMS: dict[str, tuple[type[System], _Printed]] = {
-    "Gray-Scott": (
-        GrayScott,
-        _Printed(
-            90.8,
-            {
-                "R": (0.68, 155, 22.784),
-                "N": (5.35, 353, 6.598),
-                "NRA": (5.6, 388, 6.928),
-                "NRAB": (13.66, 412, 3.016),
-            },
-        ),
-    ),
-    "Lenia": (
-        Lenia,
-        _Printed(
-            19.0,
-            {
-                "R": (8.33, 767, 9.207),
-                "N": (11.7, 796, 6.803),
-                "NRA": (10.99, 823, 7.488),
-                "NRAB": (19.46, 845, 4.342),
-            },
-        ),
-    ),
-}
+_SYSTEMS: dict[str, type[System]] = {"Gray-Scott": GrayScott, "Lenia": Lenia}
+_PRINTED_HOMOGENEOUS = {"Gray-Scott": 90.8, "Lenia": 19.0}
 
 # Each says that the first policy's mean is above the second's.
 _CLAIMS = (
@@ -88,11 +56,11 @@ def sections(*, quick: bool) -> list[Section]:
         + (" This quick run is too short to compare with the paper." if quick else "")
     )
     found = []
-    for name, (system, printed) in _SYSTEMS.items():
+    for name, system in _SYSTEMS.items():
         runs = dict(zip(arms, sweep(system(), list(arms.values()), seeds, total), strict=True))
         # NRAB with no aimed step is NRA, draw for draw.
         runs |= {"0.0": runs["NRA"], "0.5": runs["NRAB"]}
-        blocks = [reading, *_verdicts(runs, printed), *_figure_3(runs), _figure_4(runs)]
+        blocks = [reading, *_verdicts(runs, name), *_figure_3(runs), _figure_4(runs)]
         found.append(Section(f"Guided exploration: {name}", blocks))
     return found
 
@@ -106,11 +74,16 @@ def _final(runs: Runs, measure: str) -> np.ndarray:
     return values if values.ndim == 1 else values[:, -1]
 
 
-def _verdicts(runs: dict[str, Runs], printed: _Printed) -> list[Block]:
-    shares = [("Homogeneous under R", printed.homogeneous, 100 * runs["R"].homogeneous_share)]
+def _verdicts(runs: dict[str, Runs], system: str) -> list[Block]:
+    columns = "acceptance_percent", "ms_per_sample", "seconds_per_inlier"
+    rows = [row for row in published("exploration_table1") if row["system"] == system]
+    printed: dict[str, list[float | None]] = {row["policy"]: [float(row[c]) for c in columns] for row in rows}
+    shares: list[tuple[str, float | None, np.ndarray]] = [
+        ("Homogeneous under R", _PRINTED_HOMOGENEOUS[system], 100 * runs["R"].homogeneous_share)
+    ]
     times: list[dict[str, Cell]] = []
     for label in map(_label, POLICIES):
-        acceptance, milliseconds, seconds = printed.table.get(label, (None, None, None))
+        acceptance, milliseconds, seconds = printed.get(label, [None, None, None])
         accepted, per_sample = runs[label].acceptance, float(runs[label].seconds_per_sample.mean())
         shares.append((f"Acceptance of {label}", acceptance, 100 * accepted))
         times.append(
@@ -128,7 +101,7 @@ def _verdicts(runs: dict[str, Runs], printed: _Printed) -> list[Block]:
             "Paper, %": paper,
             "Here, %": here.mean(),
             "SD between seeds": here.std(ddof=1),
-            "Verdict": paper and ("agrees" if abs(here.mean() / paper - 1) <= _AGREES_WITHIN else "differs"),
+            "Verdict": paper and verdict(abs(here.mean() / paper - 1) <= _AGREES_WITHIN),
         }
         for quantity, paper, here in shares
     ]
@@ -161,7 +134,7 @@ def _check(claim: str, first: np.ndarray, second: np.ndarray) -> dict[str, Cell]
         "Second": second.mean(),
         "Interval from": differences.mean() - margin,
         "Interval to": differences.mean() + margin,
-        "Verdict": "agrees" if differences.mean() > margin else "differs",
+        "Verdict": verdict(differences.mean() > margin),
     }
 
 

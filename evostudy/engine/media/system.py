@@ -14,7 +14,7 @@ Fields = NDArray[np.float32]
 """Values in [0, 1] on a grid, with any number of leading axes."""
 
 PICTURE_SIZE = 128
-GROWTH_FRAMES = 48
+GROWTH_FRAMES = 32
 _LATTICE = 4
 _NOISE_SEED = 0
 # Lightness rises steadily, so a pattern with a higher `brightness` looks brighter.

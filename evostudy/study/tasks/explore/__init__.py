@@ -1,0 +1,1 @@
+"""Steering a live search of a system by a region of interest."""

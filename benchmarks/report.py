@@ -113,9 +113,12 @@ def measure(*arguments: object) -> str:
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
     if status:
         sys.exit(f"failed: {arguments}")
-    return f"{time.perf_counter() - start:5.1f} s {usage.ru_maxrss / 1024:5.0f} MB"
+    return (
+        f"{seconds:4.1f} s ({usage.ru_utime + usage.ru_stime:4.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB"
+    )
 
 
 def main() -> None:

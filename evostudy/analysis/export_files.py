@@ -84,7 +84,7 @@ def _waits(path: Path) -> pd.DataFrame:
     events = pd.read_csv(
         path,
         usecols=["participant", "condition", "wait_ms"],
-        dtype={"participant": "category", "condition": "category", "wait_ms": float},
+        dtype={"participant": "category", "condition": "category", "wait_ms": "float64"},
         keep_default_na=False,
         na_values=[""],
         encoding="utf-8-sig",

@@ -24,9 +24,9 @@ def exclusions(data: Dataset, plan: Plan, *, as_at_reveal: bool = False) -> list
         is_late = at_reveal is not None and _limits(rule) not in map(_limits, at_reveal.exclude)
         candidates.append((_caught_by(rule, data), rule.reason or describe_rule(rule), is_late))
     marked = people[people["excluded"] != ""]
-    for (reason, is_late), group in marked.groupby(["excluded", "excluded_after_reveal"]):
-        if not (is_late and as_at_reveal):
-            candidates.append((group.index, str(reason), bool(is_late)))
+    for (given, after_reveal), group in marked.groupby(["excluded", "excluded_after_reveal"]):
+        if not (after_reveal and as_at_reveal):
+            candidates.append((group.index, str(given), bool(after_reveal)))
     found: dict[str, Result] = {}
     for names, reason, is_late in sorted(candidates, key=lambda candidate: candidate[2]):
         for name, sequence in people.loc[people.index.isin(names), "sequence"].items():

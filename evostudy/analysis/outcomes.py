@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from evostudy.analysis.dataset import KEYS, Study, Variable
-from evostudy.analysis.stats import between, two_period, within
+from evostudy.analysis.stats import between, exact, two_period, within
 from evostudy.analysis.stats.estimates import (
     NO_DATA,
     Result,
@@ -30,7 +30,7 @@ def complete_cases(rows: pd.DataFrame, study: Study) -> pd.DataFrame:
 
 def analyse_outcome(measures: pd.DataFrame, variable: Variable, study: Study, plan: Plan) -> Result:
     """`measures` are sorted by participant and period."""
-    rows = observed(measures, variable.column)
+    rows, binary = observed(measures, variable.column), variable.type == "binary"
     complete = complete_cases(rows, study)
     people = complete.drop_duplicates("participant")
     by_condition = {
@@ -46,11 +46,10 @@ def analyse_outcome(measures: pd.DataFrame, variable: Variable, study: Study, pl
         .unique()
         .tolist(),
         "cells": _cells(complete, study),
-        "conditions": {name: _description(values) for name, values in by_condition.items()},
+        "conditions": {name: _description(values, binary=binary) for name, values in by_condition.items()},
     }
     if len(study.conditions) < 2:
         return result
-    binary = variable.type == "binary"
     if study.is_within:
         result |= _within(complete, study, binary=binary)
         if len(rows) > len(complete) or plan.missing == "mixed_model":
@@ -60,10 +59,11 @@ def analyse_outcome(measures: pd.DataFrame, variable: Variable, study: Study, pl
     return result | {"main": _main(result, plan, is_primary=variable.column == plan.primary)}
 
 
-def _description(values: np.ndarray) -> Result:
+def _description(values: np.ndarray, *, binary: bool) -> Result:
     summary = Summary.of(values)
     median = float(np.median(values)) if len(values) else None
-    return summary.describe() | {"median": median, "ci95": one_sample(summary)["ci95"]}
+    estimate = exact.binomial(int(values.sum()), len(values)) if binary else one_sample(summary)
+    return summary.describe() | {"median": median, "ci95": estimate["ci95"]}
 
 
 def _cells(complete: pd.DataFrame, study: Study) -> list[Result]:

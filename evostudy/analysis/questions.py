@@ -41,7 +41,7 @@ def preference(people: pd.DataFrame, variable: Variable, study: Study) -> Result
         },
         "binomial": named_contrasts(study.conditions, tests),
     }
-    if len(chosen) > 2 and sum(chosen):
+    if len(chosen) > 2 and any(chosen):
         chi2, p = stats.chisquare(chosen)
         result["equal_shares"] = {"chi2": float(chi2), "df": len(chosen) - 1, "p": float(p)}
     if study.is_ab_ba:

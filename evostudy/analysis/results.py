@@ -112,9 +112,13 @@ def _as_planned_at_reveal(data: Dataset, excluded: list[Result]) -> Result | Non
         "plan_changes": changed,
         "late_exclusions": sum(entry["after_reveal"] for entry in excluded),
     }
-    variables = _outcome_variables(data, plan if plan.primary else study.plan)
-    if variables and len(study.conditions) > 1:
+    try:
+        variables = _outcome_variables(data, plan if plan.primary else study.plan)
         measures, _ = _without(data, flow.exclusions(data, plan, as_at_reveal=True))
+    except UserError as error:
+        # The earlier plan can no longer be corrected, so a fault in it must not block the report.
+        return result | {"not_estimable": str(error)}
+    if variables and len(study.conditions) > 1:
         outcome = analyse_outcome(measures, variables[0], study, plan)
         result |= {"outcome": variables[0].column, "label": outcome["label"], "main": outcome["main"]}
     return result

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from statistics import median_high
+from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -95,7 +97,7 @@ class Sheet:
         raise self.error(
             unclear.index[0],
             f"{unclear.iloc[0]!r} in column {name!r} could hold a decimal mark or a thousands separator; "
-            "state the decimal mark, or save the table as XLSX",
+            "save the table as XLSX, or give the mark with --decimal if the command has it",
         )
 
 
@@ -118,7 +120,7 @@ def read_table(path: Path, *, worksheet: str | None = None, decimal: str | None 
 
 
 def from_frame(frame: pd.DataFrame) -> Sheet:
-    rows = [list(map(_cell_text, row)) for row in (frame.columns, *frame.itertuples(index=False))]
+    rows = [list(map(_cell_text, row)) for row in (tuple(frame.columns), *frame.itertuples(index=False))]
     return _sheet("the table", rows, ".", None)
 
 
@@ -135,14 +137,16 @@ def _worksheet_rows(path: Path, worksheet: str | None) -> list[list[str]]:
     except (zipfile.BadZipFile, KeyError, ValueError) as error:
         raise UserError(f"{path.name} is not an XLSX workbook; save it again as XLSX or CSV") from error
     used = {name: frame for name, frame in sheets.items() if not frame.empty}
-    chosen = [frame for name, frame in used.items() if worksheet in (None, name)]
+    # A sheet of notes has one column.
+    tables = {name: frame for name, frame in used.items() if frame.shape[1] > 1} or used
+    chosen = [frame for name, frame in (used if worksheet else tables).items() if worksheet in (None, name)]
     if used and len(chosen) != 1:
         raise UserError(f"{path.name} has the worksheets {', '.join(used)}; name the one to read")
     return [list(map(_cell_text, row)) for frame in chosen for row in frame.itertuples(index=False)]
 
 
-def _cell_text(value: object) -> str:
-    if pd.isna(value):  # type: ignore[call-overload]
+def _cell_text(value: Any) -> str:
+    if pd.isna(value):
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
@@ -155,7 +159,9 @@ def _regularity(text: str, separator: str) -> int:
 
 
 def _sheet(name: str, rows: list[list[str]], usual_mark: str, stated_mark: str | None) -> Sheet:
-    trimmed = ((number, [cell.strip() for cell in row]) for number, row in enumerate(rows, 1))
+    trimmed = (
+        (number, [normalize("NFC", cell.strip()) for cell in row]) for number, row in enumerate(rows, 1)
+    )
     filled = {number: row for number, row in trimmed if any(row)}
     if not filled:
         raise UserError(f"{name} is empty")

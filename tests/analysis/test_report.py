@@ -140,7 +140,7 @@ def test_exclusions_apply_and_late_ones_are_also_undone(study):
             == analyze(measures[measures["participant"] >= first_kept])["outcomes"]["success"]["main"]["p"]
         )
     assert now["main"]["n"] + 1 == before["main"]["n"]
-    assert "“alpha” was changed and 1 participant came to be excluded" in page_text(out)
+    assert "changed (“alpha”) and 1 participant came to be excluded" in page_text(out)
 
 
 def test_attrition_and_waiting_are_counted_by_condition(study):

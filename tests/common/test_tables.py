@@ -89,11 +89,12 @@ def test_an_oversized_file_is_refused(read, monkeypatch):
 
 def test_a_workbook_keeps_its_row_numbers_and_needs_a_choice_of_worksheet(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
-        workbook.add_worksheet("Notes").write(0, 0, "Collected in May")
+        workbook.add_worksheet("Notes").write_row(0, 0, ["Collected", "in May"])
+        workbook.add_worksheet("Read me").write(0, 0, "A note")
         sheet = workbook.add_worksheet("Data")
         for row, cells in {1: ["Title"], 3: ["ID", "x"], 4: [7, 1.234]}.items():
             sheet.write_row(row, 0, cells)
-    with pytest.raises(UserError, match="worksheets Notes, Data"):
+    with pytest.raises(UserError, match="worksheets Notes, Read me, Data"):
         read_table(tmp_path / "a.xlsx")
     data = read_table(tmp_path / "a.xlsx", worksheet="Data")
     assert (data.text("id").to_dict(), data.numbers("x").to_dict()) == ({5: "7"}, {5: 1.234})

@@ -90,7 +90,7 @@ def comments_chapter(analysis: Analysis) -> Chapter:
         count = counted(len(rows), "answer") + (
             f"; the first {len(quotes)} here, all in responses.csv" if len(quotes) < len(rows) else ""
         )
-        label = variables[str(question)].label if question in variables else question
+        label = variables[str(question)].label if question in variables else str(question)
         blocks.append(Quotes(f"{label} ({count})", quotes))
     return Chapter("Comments", blocks)
 
@@ -120,7 +120,7 @@ def _preference(preference: Result, analysis: Analysis) -> list[Block]:
         for label, counts in preference["by_sequence"].items()
     }
     everyone = {_option(name): count for name, count in preference["counts"].items()}
-    counts: list[Row] = [{"Sequence": name, **row} for name, row in (arms | {"All": everyone}).items()]
+    counts: list[Row] = [{"Arm": name, **row} for name, row in (arms | {"All": everyone}).items()]
     tests = {}
     for test in preference["binomial"].values():
         first, second = test["conditions"]
@@ -146,7 +146,7 @@ def _preference(preference: Result, analysis: Analysis) -> list[Block]:
     )
     ties = f"The binomial test leaves out the {preference['counts'][NO_PREFERENCE]:,} with no preference."
     figure = Drawing(
-        "Preferences, by sequence.", partial(plots.stacked_counts, counts=arms), 1.1 + 0.35 * len(arms)
+        "Preferences, by arm.", partial(plots.stacked_counts, counts=arms), 1.1 + 0.35 * len(arms)
     )
     return [figure, Table("Preferences", counts), table, Note(" ".join([*reasons(tests), ties]))]
 
@@ -195,8 +195,10 @@ def _correlations(analysis: Analysis, condition: str) -> list[Block]:
         return bounded(pair.get("r" if row > column else "spearman")) if row != column else ""
 
     rows: list[Row] = [
-        {"Outcome": f"{row + 1}. {outcomes[name]['label']}"}
-        | {str(column + 1): cell(row, column) for column in range(len(columns))}
+        {
+            "Outcome": f"{row + 1}. {outcomes[name]['label']}",
+            **{str(column + 1): cell(row, column) for column in range(len(columns))},
+        }
         for row, name in enumerate(columns)
     ]
     note = "Pearson's r below the diagonal, Spearman's ρ above. Intervals and p values are in results.json."

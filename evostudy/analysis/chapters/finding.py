@@ -9,7 +9,7 @@ from evostudy.analysis.chapters.wording import (
     tests_table,
 )
 from evostudy.analysis.layout.blocks import Block, Caution, Chapter, Finding
-from evostudy.analysis.layout.numbers import bounded, bounds, number, p_equals, percent
+from evostudy.analysis.layout.numbers import alike, bounded, bounds, number, p_equals, percent
 from evostudy.analysis.results import Analysis
 from evostudy.analysis.stats.estimates import Result
 from evostudy.common.sections import Cell
@@ -52,10 +52,13 @@ def cautions(analysis: Analysis) -> list[str]:
     results, study = analysis.results, analysis.study
     found = []
     if before := results["as_planned_at_reveal"]:
-        decisions = [f"the plan's setting “{name}” was changed" for name in before["plan_changes"]]
+        settings = [f"“{name}”" for name in before["plan_changes"]]
+        decisions = [f"the plan was changed ({', '.join(settings)})"] if settings else []
         if before["late_exclusions"]:
             decisions.append(f"{counted(before['late_exclusions'], 'participant')} came to be excluded")
         found.append(f"After the outcomes had been seen, {listed(decisions)}.")
+        if "not_estimable" in before:
+            found.append(f"The earlier plan cannot be applied: {before['not_estimable']}.")
     sequences = results["flow"]["sequences"].values()
     allocated, analysed = (sum(arm[key] for arm in sequences) for key in ("allocated", "analysed"))
     if analysed < allocated:
@@ -141,26 +144,24 @@ def _not_estimable(outcome: Result) -> str:
     return text
 
 
-def _amount(value: float, outcome: Result) -> str:
-    return number(100 * value) if outcome["type"] == "binary" else number(value)
-
-
 def _plain_pair(outcome: Result, significant: bool) -> str:
     test = outcome["main"]["test"]
     sign = 1 if test["estimate"] >= 0 else -1
     higher, lower = test["conditions"][::sign]
-    low, high = sorted(sign * limit for limit in test["ci95"])
-    unit = " percentage points" if outcome["type"] == "binary" else ""
-    size = (
-        f"{_amount(abs(test['estimate']), outcome)}{unit} higher with {higher} than with {lower} "
-        f"(95% CI {_amount(low, outcome)} to {_amount(high, outcome)})"
-    )
+    amounts = [abs(test["estimate"]), *sorted(sign * limit for limit in test["ci95"])]
+    mean, low, high = alike(amounts)
+    if outcome["type"] == "binary":
+        mean, low, high = (f"{100 * amount:.1f}".replace("-", "−") for amount in amounts)
+        mean += " percentage points"
+    size = f"{mean} higher with {higher} than with {lower} (95% CI {low} to {high})"
     if significant:
         return f"“{outcome['label']}” was on average {size}."
     adjusted = (
-        ", allowing for the number of outcomes tested" if low > 0 and "p_holm" in outcome["main"] else ""
+        ", allowing for the number of outcomes tested"
+        if amounts[1] > 0 and "p_holm" in outcome["main"]
+        else ""
     )
-    return f"The data do not show a difference in “{outcome['label']}”{adjusted}. The estimate is {size}."
+    return f"The data do not show a difference in “{outcome['label']}”{adjusted}. Here it was {size}."
 
 
 def _plain_many(outcome: Result, significant: bool, analysis: Analysis) -> str:

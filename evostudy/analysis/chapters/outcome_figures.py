@@ -45,9 +45,11 @@ def effects_figure(analysis: Analysis) -> list[Block]:
         contrasts = outcome["main"]["contrasts"].values()
         for test in (test for test in contrasts if test["ci95"] and any(variances)):
             sd = math.sqrt(sum(variances) / len(variances))
-            label = outcome["label"]
+            label = plots.wrapped(outcome["label"], 40)
             if len(contrasts) > 1:
-                label = f"{plots.wrapped(label, 38, 1)}: {difference_name(test)}"
+                label = (
+                    f"{plots.wrapped(outcome['label'], 38, 1)}\n{plots.wrapped(difference_name(test), 38, 1)}"
+                )
             limits = [limit / sd for limit in test["ci95"]]
             rows.append((label, test["estimate"] / sd, limits, outcome["role"] == "primary"))
     if not rows:
@@ -60,7 +62,7 @@ def effects_figure(analysis: Analysis) -> list[Block]:
     if len(rows) > _MOST_INTERVALS:
         rows, caption = rows[:_MOST_INTERVALS], f"{caption} The first {_MOST_INTERVALS} are shown."
     return [
-        Drawing(caption, partial(plots.forest, rows=rows, unit=f"{unit}, in SDs"), 0.8 + 0.32 * len(rows))
+        Drawing(caption, partial(plots.forest, rows=rows, unit=f"{unit}, in SDs"), 0.8 + 0.34 * len(rows))
     ]
 
 

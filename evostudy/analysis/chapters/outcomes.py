@@ -8,13 +8,12 @@ from evostudy.analysis.chapters.wording import (
     difference_name,
     reasons,
     some_names,
-    statistic,
     t_row,
     test_row,
     tests_table,
 )
 from evostudy.analysis.layout.blocks import Block, Caution, Chapter, Heading, Note
-from evostudy.analysis.layout.numbers import bounded, bounds, number, p_value
+from evostudy.analysis.layout.numbers import bounded, bounds, number, p_equals
 from evostudy.analysis.results import Analysis
 from evostudy.analysis.stats.estimates import Result
 from evostudy.common.sections import Paragraph, Table
@@ -71,9 +70,12 @@ def overview_chapter(analysis: Analysis) -> Chapter:
     caption = f"All outcomes: means, and the planned comparison{adjusted}"
     note = [
         *reasons({each["label"]: each["main"]["test"] for each in outcomes}),
-        "Holm's correction runs over the secondary outcomes for those, and over all but the primary outcome "
-        "for exploratory ones.",
+        "Holm's correction runs over all outcomes but the primary.",
     ]
+    if analysis.study.plan.secondary:
+        note.append("For a secondary outcome, it runs over the secondary ones only.")
+    if analysis.study.is_within and analysis.study.plan.missing == "mixed_model":
+        note.append("Means are of complete cases; the comparison uses everyone.")
     table = Table(caption, [_overview_row(outcome) for outcome in outcomes])
     return Chapter("All outcomes", [table, Note(" ".join(note)), *effects_figure(analysis)])
 
@@ -91,17 +93,16 @@ def _overview_row(outcome: Result) -> Row:
     if "t" in test:
         row |= {"Difference": test["estimate"], "95% CI": bounds(test["ci95"])}
     else:
-        row["Statistic"] = statistic(test)
+        row |= {"F": test["F"], "df": f"{test['df']}, {test['df_error']}" if test["F"] is not None else None}
     return row | {"p": main["p"], "Holm p": main.get("p_holm", "")}
 
 
 def _in_full(analysis: Analysis, column: str) -> list[Block]:
     outcome, variable = analysis.results["outcomes"][column], analysis.data.measured[column]
     label = outcome["label"]
-    about = [
-        f"Column {column}: {outcome['role']}, {variable.type}.",
-        variable.meaning.rstrip(".") + "." * bool(variable.meaning),
-    ]
+    about = [f"{outcome['role'].capitalize()} outcome ({variable.type}; column {column})."]
+    if variable.meaning and variable.meaning != label:
+        about.append(variable.meaning + "." * (variable.meaning[-1] not in ".?"))
     if outcome["incomplete"] and column != analysis.headline:
         names = outcome["incomplete"]
         about.append(
@@ -208,8 +209,8 @@ def _check_row(test: Result) -> Row:
         test.get("details", method),
         counted(test["n_zero"], "tie") + " dropped" if test.get("n_zero") else "",
     ]
-    if "epsilon" in test:
-        details = [f"Mauchly's W = {bounded(test['mauchly_w'])}, p {p_value(test['mauchly_p'])}"]
+    if test.get("mauchly_p") is not None:
+        details = [f"Mauchly's W = {bounded(test['mauchly_w'])}, {p_equals(test['mauchly_p'])}"]
     row = {"Details": "; ".join(filter(None, details)), **test_row(test)}
     return row | ({"Holm p": test["p_holm"]} if test.get("is_one_of_many") else {})
 
@@ -231,7 +232,7 @@ def _checks(outcome: Result, analysis: Analysis) -> list[Block]:
     for key, name in _PAIRWISE.items():
         for test in outcome.get(key, {}).values():
             tests[f"{name}, {difference_name(test)}"] = test | {"is_one_of_many": len(outcome[key]) > 1}
-    note = "Only tests that say so adjust for period." if analysis.study.design == "crossover" else ""
+    note = "These ignore period unless they say otherwise." if analysis.study.design == "crossover" else ""
     if binary := outcome.get("binary"):
         for key, name in (COUNT_TESTS | {"mcnemar_exact_p": "McNemar"}).items():
             reason = {"not_estimable": binary["not_estimable"]} if binary[key] is None else {}

@@ -4,13 +4,13 @@ from functools import partial
 
 import pandas as pd
 
-from evostudy.analysis.chapters.wording import Row, arm_heading, arm_name, counted, some_names
+from evostudy.analysis.chapters.wording import Row, arm_heading, arm_name, counted, mean_and_sd, some_names
 from evostudy.analysis.dataset import NUMERIC, Study, Variable
 from evostudy.analysis.layout import plots
 from evostudy.analysis.layout.blocks import Block, Chapter, Drawing, Note
-from evostudy.analysis.layout.numbers import ABSENT, number, p_equals, percent
+from evostudy.analysis.layout.numbers import ABSENT, p_equals, percent
 from evostudy.analysis.results import Analysis
-from evostudy.analysis.stats.estimates import Result, Summary
+from evostudy.analysis.stats.estimates import Result
 from evostudy.common.sections import Paragraph, Table
 
 _STATUS = {
@@ -40,13 +40,13 @@ def participants_chapter(analysis: Analysis) -> Chapter:
 
 def _losses(flow: Result) -> dict[str, int]:
     statuses = {_STATUS.get(status, status): count for status, count in flow["not_allocated"].items()}
-    losses = {"declined consent": flow["declined"], "withdrew their data": flow["withdrawn"], **statuses}
+    losses = {"declined consent": flow["declined"], "withdrew (data erased)": flow["withdrawn"], **statuses}
     return {words: count for words, count in losses.items() if count}
 
 
 def _stages(study: Study) -> list[str]:
     periods = range(1, study.rows_each + 1)
-    return [f"Did period {k}" for k in periods] if study.design == "crossover" else ["Did the task"]
+    return [f"Period {k} done" for k in periods] if study.design == "crossover" else ["Task done"]
 
 
 def _flow_chart(flow: Result, study: Study) -> Drawing:
@@ -69,7 +69,10 @@ def _flow_chart(flow: Result, study: Study) -> Drawing:
             started = done
         excluded = f"\n{arm['excluded']:,} excluded" if arm["excluded"] else ""
         arms.append([*boxes, f"Analysed: n = {arm['analysed']:,}{excluded}"])
-    top = [f"Arrived: n = {allocated + sum(losses.values()):,}", f"Allocated: n = {allocated:,}"]
+    top = [
+        f"Arrived: n = {allocated + sum(losses.values()):,}",
+        f"Allocated{', data kept' * bool(flow['withdrawn'])}: n = {allocated:,}",
+    ]
     aside = "\n".join(f"{count:,} {words}" for words, count in losses.items())
     draw = partial(plots.flow_chart, top=top, aside=aside, arms=arms)
     return Drawing("Participant flow.", draw, 0.6 * (len(arms[0]) + 2.3))
@@ -86,7 +89,7 @@ def _flow_table(analysis: Analysis) -> list[Block]:
         for label, arm in flow["sequences"].items()
     }
     if len(counts) > 1:
-        counts["All"] = pd.DataFrame(counts).sum(axis=1).to_dict()
+        counts["All"] = {key: sum(row[key] for row in counts.values()) for key in next(iter(counts.values()))}
     blocks: list[Block] = [Table("Participant flow", [{first: name, **row} for name, row in counts.items()])]
     if losses := _losses(flow):
         blocks.append(
@@ -108,9 +111,13 @@ def _left_out(analysis: Analysis) -> list[Block]:
         groups[reason, ""] = list(names)
     if not groups:
         return []
-    rows = [
-        {"Reason": reason, "n": len(names), "Participants": some_names(names)}
-        | ({"Decided": when} if when and analysis.data.is_export else {})
+    rows: list[Row] = [
+        {
+            "Reason": reason,
+            "n": len(names),
+            "Participants": some_names(names),
+            **({"Decided": when} if when and analysis.data.is_export else {}),
+        }
         for (reason, when), names in groups.items()
     ]
     return [Table("Everyone who is left out of the main result", rows)]
@@ -166,16 +173,18 @@ def _characteristic(variable: Variable, groups: dict[str, pd.DataFrame]) -> list
     if variable.type in ("binary", "category"):
         options = [1] if variable.type == "binary" else answers["All"].value_counts().index[:_MOST_CATEGORIES]
         return [
-            {"Characteristic": variable.label if variable.type == "binary" else f"{variable.label}: {option}"}
-            | {name: _share(values == option) for name, values in answers.items()}
+            {
+                "Characteristic": variable.label
+                if variable.type == "binary"
+                else f"{variable.label}: {option}",
+                **{name: _share(values == option) for name, values in answers.items()},
+            }
             for option in options
         ]
     if variable.type not in NUMERIC:
         return []
-    summaries = {name: Summary.of(values) for name, values in answers.items()}
     return [
-        {"Characteristic": variable.label}
-        | {name: f"{number(each.mean)} ({number(each.sd)})" for name, each in summaries.items()}
+        {"Characteristic": variable.label, **{name: mean_and_sd(values) for name, values in answers.items()}}
     ]
 
 

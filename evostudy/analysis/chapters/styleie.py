@@ -3,13 +3,13 @@
 from evostudy.analysis.chapters.outcome_figures import generations_figure
 from evostudy.analysis.chapters.wording import (
     Row,
+    mean_and_sd,
     test_row,
     tests_table,
 )
 from evostudy.analysis.layout.blocks import Block, Chapter
-from evostudy.analysis.layout.numbers import number
 from evostudy.analysis.results import Analysis
-from evostudy.analysis.stats.estimates import Result, Summary
+from evostudy.analysis.stats.estimates import Result
 from evostudy.common.sections import Paragraph, Table
 
 
@@ -23,19 +23,20 @@ def generations_chapter(analysis: Analysis) -> Chapter:
     if rows is None or rows.empty:
         return Chapter("", [])
     table: list[Row] = []
-    for (label, condition), cell in rows.groupby(["sequence", "condition"]):
-        summaries = {heading: Summary.of(cell[column]) for column, heading in columns.items()}
-        table.append(
-            ({"Sequence": str(label)} if analysis.study.design == "crossover" else {})
-            | {"Condition": str(condition), "n": len(cell)}
-            | {heading: f"{number(each.mean)} ({number(each.sd)})" for heading, each in summaries.items()}
-        )
+    keys = ["sequence", "condition"] if analysis.study.is_ab_ba else ["condition"]
+    for _, cell in rows.groupby(keys):
+        row: Row = {**{key.capitalize(): cell[key].iloc[0] for key in keys}, "n": len(cell)}
+        table.append(row | {heading: mean_and_sd(cell[column]) for column, heading in columns.items()})
     text = (
         "The generation ratio is the generation of the picture a person chose, divided by the number of "
         "generations they saw. Near 1, pictures kept improving until they stopped. Every completed "
         "period is shown."
     )
-    blocks = [Paragraph(text), generations_figure(analysis, rows), Table("Generations: mean (SD)", table)]
+    blocks: list[Block] = [
+        Paragraph(text),
+        generations_figure(analysis, rows),
+        Table("Generations: mean (SD)", table),
+    ]
     return Chapter("Generation ratios", blocks)
 
 

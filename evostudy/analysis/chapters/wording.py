@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+import pandas as pd
+
 from evostudy.analysis.dataset import Study
 from evostudy.analysis.layout.blocks import Block, Note
 from evostudy.analysis.layout.numbers import ABSENT, bounds, number
-from evostudy.analysis.stats.estimates import Result
+from evostudy.analysis.stats.estimates import Result, Summary
 from evostudy.common.sections import Cell, Table
 
 Row = dict[str, Cell]
@@ -24,6 +26,11 @@ def counted(count: int, noun: str) -> str:
 def some_names(names: Sequence[str]) -> str:
     rest = len(names) - _MOST_NAMES
     return ", ".join(names[:_MOST_NAMES]) + (f" and {rest:,} more (see results.json)" if rest > 0 else "")
+
+
+def mean_and_sd(values: pd.Series) -> str:
+    summary = Summary.of(values)
+    return f"{number(summary.mean)} ({number(summary.sd)})"
 
 
 def difference_name(contrast: Result) -> str:

@@ -23,6 +23,7 @@ from evostudy.common.sections import PairedTests, Paragraph, Pictures, Plot, Sec
 
 _STATISTIC = re.compile(r"\b(t|F|p|d|r|M|SD|n)(z?)((?:\([\d., ]+\))? (?:=|&lt;|&gt;) [−.\d]+)")
 _LARGEST_PICTURE = 512
+_SHORT_TEXT = 14
 
 
 def write_document(document: Document, out: Path) -> None:
@@ -92,9 +93,9 @@ class _Typesetter:
             stem = self._out / "tables" / files.file_stem("table", number, block.caption)
             files.write_latex(block, stem, simulated=self._simulated)
             columns = files.column_texts(block)
-            numeric = [is_numeric(texts) for texts in columns.values()]
+            kinds = [_column_kind(texts) for texts in columns.values()]
             rows = list(zip(*columns.values(), strict=True))
-            view |= {"number": number, "headings": list(columns), "numeric": numeric, "rows": rows}
+            view |= {"number": number, "headings": list(columns), "kinds": kinds, "rows": rows}
         elif isinstance(block, Drawing):
             self._figures += 1
             stem = self._out / "figures" / files.file_stem("figure", self._figures, block.caption)
@@ -115,6 +116,10 @@ def _resolved(block: Block) -> Block:
             return Paragraph(f"{block.caption.rstrip('.')}: no data yet.")
         return Drawing(block.caption, partial(plots.section_plot, plot=block))
     return block
+
+
+def _column_kind(texts: list[str]) -> str:
+    return "number" if is_numeric(texts) else "short" if max(map(len, texts)) <= _SHORT_TEXT else "text"
 
 
 def _picture(content: bytes) -> dict[str, Any]:

@@ -2,9 +2,11 @@
 
 import math
 import re
+import threading
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import xlsxwriter
@@ -18,9 +20,9 @@ from evostudy.common.sections import Table
 SIMULATED = "Simulated participants, not people"
 
 _INCHES_WIDE = 7.0
-_STYLE = {
-    "font.family": ["sans-serif"],
-    "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
+_STYLE: dict[Any, Any] = {
+    "font.family": ["sans-serif", "DejaVu Sans"],
+    "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
     "font.size": 9,
     "text.color": INK,
     "text.parse_math": False,
@@ -39,6 +41,8 @@ _STYLE = {
     # Publishers refuse Type 3 fonts, which are matplotlib's default.
     "pdf.fonttype": 42,
 }
+# matplotlib's settings are global, and a server may write two reports at once.
+_STYLE_LOCK = threading.Lock()
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -81,7 +85,7 @@ def column_texts(table: Table) -> dict[str, list[str]]:
 
 def write_figure(drawing: Drawing, stem: Path, *, simulated: bool) -> bytes:
     """Writes SVG and PDF, and returns the SVG."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    with _STYLE_LOCK, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # The SVG keeps text as text, so the browser shows what the PDF's font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=(_INCHES_WIDE, drawing.inches_high))

@@ -18,14 +18,14 @@ def paired_table(request: PairedTests) -> Table:
     for first, second in ((names[a], names[b]) for a, b in condition_pairs(len(names))):
         a, b = wide[[first, second]].dropna().to_numpy().T
         test = paired(a, b)["paired_t" if request.test == "t" else "wilcoxon_signed_rank"]
-        details = (
+        details: dict[str, Cell] = (
             {"95% CI": bounds(test["ci95"]), "t": test["t"], "df": test["df"]}
             if request.test == "t"
             else {"Ties": test["n_zero"], "Wilcoxon V": test["V"]}
         )
         difference = finite(Summary.of(a - b).mean)
         lines.append(
-            {"Contrast": f"{first} − {second}", "Pairs": len(a), "Mean difference": difference} | details
+            {"Contrast": f"{first} − {second}", "Pairs": len(a), "Mean difference": difference, **details}
         )
         tests.append(test)
     for line, test, adjusted in zip(lines, tests, holm([test["p"] for test in tests]), strict=True):

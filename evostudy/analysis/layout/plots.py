@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,7 @@ def means_and_errors(groups: Sequence[pd.Series]) -> tuple[list[float], list[flo
 def mean_markers(axes: Axes, x: Sequence[float], groups: Sequence[pd.Series], index: int | None) -> object:
     """Joined in the colour of series `index`, or apart and in ink."""
     means, errors = means_and_errors(groups)
-    style = (
+    style: dict[str, Any] = (
         {"color": INK, "fmt": "o"} if index is None else {"color": colour(index), "fmt": f"{_marker(index)}-"}
     )
     return axes.errorbar(x, means, errors, capsize=3, markersize=5, linewidth=1.4, zorder=3, **style)[0]
@@ -75,7 +76,7 @@ def jitter(count: int, width: float) -> np.ndarray:
 
 
 def dots(axes: Axes, x: object, y: object, index: int) -> object:
-    style = {"color": colour(index), "markeredgewidth": 0, "markersize": 4, "alpha": 0.55}
+    style: dict[str, Any] = {"color": colour(index), "markeredgewidth": 0, "markersize": 4, "alpha": 0.55}
     return axes.plot(np.asarray(x), np.asarray(y), _marker(index), **style)[0]
 
 
@@ -107,7 +108,7 @@ def forest(figure: Figure, rows: Sequence[tuple[str, float, Sequence[float], boo
         ink = colour(0) if stressed else INK
         axes.plot([low, high], [position, position], color=ink, linewidth=2.2 if stressed else 1.2)
         axes.plot(estimate, position, "D" if stressed else "o", color=ink, markersize=6 if stressed else 4.5)
-    axes.set_yticks(range(len(rows)), [wrapped(row[0], 40) for row in rows])
+    axes.set_yticks(range(len(rows)), [row[0] for row in rows])
     axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=wrapped(unit, 70))
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
@@ -135,7 +136,7 @@ def flow_chart(figure: Figure, top: Sequence[str], aside: str, arms: Sequence[Se
     """Two boxes, with a third beside the arrow between them, then a column of boxes for each arm."""
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(len(arms[0]) + 1.9, -0.4), frameon=False)
     axes.set_axis_off()
-    line = {"color": GREY, "linewidth": 0.9, "zorder": 0}
+    line: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "zorder": 0}
 
     def box(x: float, y: float, text: str, fill: str = "white", align: str = "center") -> None:
         frame = {"boxstyle": "round,pad=0.5", "facecolor": fill, "edgecolor": GREY, "linewidth": 0.8}
@@ -184,7 +185,10 @@ def _series(axes: Axes, x: pd.Series, y: pd.Series, kind: str, index: int, count
     means, errors = map(np.array, means_and_errors(list(groups.values())))
     if kind == "bar":
         width = 0.76 / count
-        style = {"color": colour(index), "error_kw": {"ecolor": INK, "linewidth": 1, "capsize": 2.5}}
+        style: dict[str, Any] = {
+            "color": colour(index),
+            "error_kw": {"ecolor": INK, "linewidth": 1, "capsize": 2.5},
+        }
         return axes.bar(
             at + (index - (count - 1) / 2) * width,
             means,

@@ -36,7 +36,8 @@ def lettered(order: Sequence[str], conditions: Sequence[str]) -> str:
 def stated_orders(rows: pd.DataFrame, conditions: Sequence[str], sheet: Sheet) -> dict[str, list[str]]:
     """A label that does not spell its order has the one that most of its rows follow."""
     first = rows.groupby("participant")["sequence"].transform("first")
-    for row, cells in rows[rows["sequence"] != first].head(1).iterrows():
+    for row in rows.index[rows["sequence"] != first][:1]:
+        cells = rows.loc[row]
         problem = f"has the sequence {cells['sequence']} here and {first[row]} in another row"
         raise sheet.error(row, f"participant {cells['participant']} {problem}")
     periods = int(rows["period"].max())
@@ -45,7 +46,8 @@ def stated_orders(rows: pd.DataFrame, conditions: Sequence[str], sheet: Sheet) -
         usual = arm.groupby("period")["condition"].agg(lambda given: given.mode().iloc[0])
         order = spelled_order(str(label), conditions) or [usual.get(k + 1, UNKNOWN) for k in range(periods)]
         expected = arm["period"].map(dict(enumerate(order, 1)))
-        for row, cells in arm[arm["condition"] != expected].head(1).iterrows():
+        for row in arm.index[arm["condition"] != expected][:1]:
+            cells = arm.loc[row]
             wanted = expected[row] if cells["period"] <= len(order) else "no such period"
             raise sheet.error(
                 row,

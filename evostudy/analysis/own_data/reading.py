@@ -84,6 +84,8 @@ def _keys(sheet: Sheet, located: dict[str, str]) -> pd.DataFrame:
     if sheet.cells.empty:
         raise UserError(f"{sheet.name} has a header but no rows of data")
     rows = pd.DataFrame({role: sheet.text(column) for role, column in located.items()})
+    if "sequence" in rows and (rows["sequence"] == "").all():
+        del rows["sequence"]
     if "sequence" in rows:
         # People often write the sequence only on a participant's first row.
         stated = rows["sequence"].where(rows["sequence"] != "")
@@ -206,7 +208,7 @@ def _assign_sequences(
     sizes = rows.groupby("participant")["period"].transform("size")
     periods = max(map(len, sequences.values()), default=int(rows["period"].max()))
     if sizes.max() < periods:
-        row = rows["period"].idxmax()
+        row = rows.index[int(rows["period"].argmax())]
         raise sheet.error(
             row, f"this is period {rows['period'][row]}, but no participant has all {periods} periods"
         )

@@ -69,7 +69,7 @@ def chosen_outcomes(layout: Layout, outcomes: Sequence[str], plan: Plan, sheet: 
 
 def _is_yes_no(sheet: Sheet, column: str) -> bool:
     filled = sheet.filled(column).str.casefold()
-    return bool(len(filled)) and filled.isin(_YES_NO).all()
+    return len(filled) > 0 and bool(filled.isin(_YES_NO).all())
 
 
 def _is_outcome(sheet: Sheet, column: str) -> bool:

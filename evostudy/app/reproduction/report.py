@@ -24,7 +24,8 @@ def write_reproduction(
 ) -> dict[str, Any]:
     # A folder that cannot be written should fail now, not after the runs.
     out.mkdir(parents=True, exist_ok=True)
-    results, chapters = {}, []
+    results: dict[str, Any] = {}
+    chapters = []
     for paper in papers:
         found = modules(paper)
         audits = [module.printed_tables() for module in found if hasattr(module, "printed_tables")]

@@ -204,7 +204,7 @@ def _order_effects() -> Iterator[Check]:
             smallest,
         )
     significant = sum(test["student"]["p"] < ALPHA for test in tests.values())
-    found = f"{significant} of the {len(tests)} Student tests above have p < .05, unadjusted"
+    found = f"{significant} of the {len(tests)} Student tests of AB against BA have p < .05, unadjusted"
     yield Check("§5.1.2", "Effect of order on duration", "no evidence", found, verdict(not significant))
 
 

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-Planes = NDArray[np.float32]
+Planes = NDArray[np.floating]
 Field = NDArray[np.int32]
 """[rows, columns, 3]: for each patch of the canvas, the view, top and left of its match in the work."""
 

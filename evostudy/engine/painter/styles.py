@@ -1,14 +1,9 @@
 import re
-from typing import Literal
+from typing import Literal, get_args
 
 Style = Literal["oil", "chinese", "sketch", "cartoon"]
 
-STYLES: dict[Style, str] = {
-    "oil": "Oil painting",
-    "chinese": "Chinese painting",
-    "sketch": "Sketch",
-    "cartoon": "Cartoon",
-}
+STYLES: tuple[Style, ...] = get_args(Style)
 
 
 def style_named(text: str) -> Style | None:

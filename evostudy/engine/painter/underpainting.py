@@ -116,7 +116,7 @@ def _palette(work: Planes, *, darkest: float) -> tuple[Planes, Planes, Planes]:
     """Colours light enough for a line to show on, with the mean height and the share of each."""
     from scipy.cluster.vq import kmeans, vq
 
-    is_light = work[..., 0] >= min(darkest + 0.22, np.quantile(work[..., 0], 0.7))
+    is_light = work[..., 0] >= min(darkest + 0.22, float(np.quantile(work[..., 0], 0.7)))
     emphasis = np.array([1, 2, 2], np.float32)
     samples = work[is_light] * emphasis
     ordered = samples[np.argsort(samples[:, 0] + samples[:, 1])]

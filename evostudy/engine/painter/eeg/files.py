@@ -4,12 +4,12 @@ import gzip
 import io
 import re
 import zlib
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
 from evostudy.common.errors import UserError
+from evostudy.engine.painter.eeg import INSTALL_HINT, is_installed
 from evostudy.engine.painter.eeg.headset import read_headset
 from evostudy.engine.painter.eeg.recording import Recording, Span, marked_spans
 
@@ -28,8 +28,8 @@ def recordings_in(path: Path) -> list[Path]:
 
 
 def read_recording(name: str, content: bytes) -> Recording:
-    if not (find_spec("mne") and find_spec("pyriemann")):
-        raise UserError('reading EEG needs more packages: pip install "evostudy[eeg]"')
+    if not is_installed():
+        raise UserError(INSTALL_HINT)
     if content.startswith(b"\x1f\x8b"):
         content = _unzip(name, content)
     if len(content) > MAX_BYTES:

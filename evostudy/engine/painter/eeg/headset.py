@@ -12,7 +12,7 @@ import pandas as pd
 
 from evostudy.common.errors import UserError
 from evostudy.common.tables import column_key
-from evostudy.engine.painter.eeg.recording import Recording, marked_spans
+from evostudy.engine.painter.eeg.recording import Recording, Span, marked_spans
 
 ELECTRODE = re.compile(
     r"(?:eeg[._]|raw_)?((?:fp|af|ft|fc|tp|cp|po|[ftcpoi])(?:z|\d\d?)|(?:exg_channel|channel|ch|eeg)_?\d+)"
@@ -31,7 +31,9 @@ def read_headset(name: str, content: bytes) -> Recording:
         raise UserError(f'{name} is neither EDF, BDF nor UTF-8 text; save a table as "CSV UTF-8"') from error
     head = list(islice(io.StringIO(text, newline=None), HEAD_LINES))
     table = _read_columns(name, text, head)
-    electrodes = {column: match[1].upper() for column in table if (match := ELECTRODE.fullmatch(column))}
+    electrodes = {
+        column: match[1].upper() for column in table.columns if (match := ELECTRODE.fullmatch(column))
+    }
     # Some apps give a marker a row of its own. It belongs to the next sample.
     is_sample = table[list(electrodes)].notna().any(axis=1)
     samples = table[is_sample]
@@ -40,14 +42,14 @@ def read_headset(name: str, content: bytes) -> Recording:
     signals = np.array([_numbers(name, samples[column]) for column in electrodes], np.float32)
     stated = STATED_RATE.search("".join(head))
     rate = float(stated[1]) if stated else _rate_from_times(name, samples)
-    spans = ()
+    spans: tuple[Span, ...] = ()
     if column := next((key for key in MARKERS if key in table), None):
         labels = (
             table[column].astype("string").str.strip().str.casefold().str.replace(r"\.0*$", "", regex=True)
         )
-        per_sample = labels.groupby(is_sample.cumsum() - is_sample).first()[: len(samples)]
+        per_sample = labels.groupby(is_sample.cumsum() - is_sample.astype(int)).first()[: len(samples)]
         spans = marked_spans(per_sample.fillna("").to_numpy(str), rate)
-    ratings = table["valence"].dropna() if "valence" in table else ()
+    ratings = table["valence"].dropna() if "valence" in table else pd.Series()
     valence = float(_numbers(name, ratings).mean()) if len(ratings) else None
     return Recording(name, rate, tuple(electrodes.values()), signals, spans, valence)
 
@@ -92,7 +94,7 @@ def _numbers(name: str, cells: pd.Series) -> pd.Series:
 
 
 def _rate_from_times(name: str, samples: pd.DataFrame) -> float:
-    column = next((column for column in samples if TIME.fullmatch(column)), None)
+    column = next((column for column in samples.columns if TIME.fullmatch(column)), None)
     if column is None:
         raise UserError(
             f"{name} does not say how fast it was sampled; add a column `time` in seconds, "

@@ -28,7 +28,8 @@ def apply_labels(recordings: Sequence[Recording], table: Path) -> list[Recording
 def _spans(recording: Recording, sheet: Sheet) -> tuple[Span, ...]:
     times = [sheet.numbers("onset"), sheet.numbers("duration")] if sheet.find("onset") else None
     spans: list[Span] = []
-    for row, cells in sheet.cells.iterrows():
+    for row in sheet.cells.index:
+        cells = sheet.cells.loc[row]
         if _stem(cells.get("recording", "")) not in ("", _stem(recording.name)):
             continue
         written = cells[sheet.require("style")]

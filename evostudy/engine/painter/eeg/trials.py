@@ -81,7 +81,8 @@ def cut_trials(recordings: Sequence[Recording], channels: Sequence[str] = ()) ->
     samples = round(min(WINDOW_SECONDS, shortest) * rate)
     if samples < FRAME:
         raise UserError(
-            f"one trial lasts {shortest:.3g} s before it ends or the next begins; each needs {FRAME / rate:.3g} s"
+            f"one trial lasts {shortest:.3g} s before it ends or the next begins; "
+            f"each needs {FRAME / rate:.3g} s"
         )
     if sum(span.duration * rate // samples for spans in labelled for span in spans) > MAX_WINDOWS:
         raise UserError(f"the trials last over {MAX_WINDOWS * samples / rate / 60:.0f} minutes; use fewer")

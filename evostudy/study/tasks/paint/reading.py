@@ -5,7 +5,10 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
+
 from evostudy.common.errors import UserError
+from evostudy.engine.painter.eeg.classifiers import CLASSIFIERS
 from evostudy.engine.painter.eeg.decoder import Decoder
 from evostudy.engine.painter.eeg.files import read_recording
 from evostudy.engine.painter.eeg.labels import apply_labels
@@ -14,6 +17,13 @@ from evostudy.study.tasks.base import Data
 from evostudy.study.tasks.paint.actions import ReadEeg
 
 MAX_SAMPLES = 60_000_000
+
+
+def warm_up() -> None:
+    """Imports and compiles what the classifiers need, which would otherwise be one person's wait."""
+    windows = np.random.default_rng(0).normal(size=(2, 2, 256))
+    for classifier in CLASSIFIERS.values():
+        classifier.fit(classifier.describe(windows, 128), np.arange(2))
 
 
 def read_style(action: ReadEeg) -> Data:

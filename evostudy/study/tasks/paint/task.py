@@ -1,4 +1,5 @@
 import base64
+import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -11,6 +12,7 @@ from evostudy.common.errors import UserError
 from evostudy.common.pictures import decode, encode
 from evostudy.common.sections import Cell, Section
 from evostudy.common.settings import LocalPath
+from evostudy.engine.painter import eeg
 from evostudy.engine.painter.examples import WORKS
 from evostudy.engine.painter.examples.scenes import flat, landscape
 from evostudy.engine.painter.styles import STYLES, style_named
@@ -69,6 +71,7 @@ class PaintTask(Task):
 
     def __init__(self, options: PaintOptions, medium: None = None) -> None:
         super().__init__(options, medium)
+        self._reads_eeg = options.eeg and eeg.is_installed()
         folder = options.works or WORKS
         self._styles = {path: style_named(str(path.relative_to(folder))) for path in pictures_in(folder)}
         if not 0 < len(self._styles) <= MAX_STUDY_WORKS:
@@ -96,6 +99,12 @@ class PaintTask(Task):
         # Fetches the network and compiles the kernels before anyone waits for them.
         work = decode(next(iter(self._offered.values()))[0].content)
         transfer(work, work, side=64)
+        if self._reads_eeg:
+            from evostudy.study.tasks.paint.reading import warm_up
+
+            warm_up()
+        elif self.options.eeg:
+            logging.getLogger(__name__).warning("People will choose their style, since %s", eeg.INSTALL_HINT)
         return digest(*(f"{style} ".encode() + path.read_bytes() for path, style in self._styles.items()))
 
     def begin(self, turn: Turn) -> Outcome:
@@ -138,7 +147,7 @@ class PaintTask(Task):
 
     def _can_read(self, state: Data) -> bool:
         has_style = bool(state["reading"] and state["reading"]["style"])
-        return self.options.eeg and not (has_style or state["paintings"]) and state["readings"] < MAX_READINGS
+        return self._reads_eeg and not (has_style or state["paintings"]) and state["readings"] < MAX_READINGS
 
     def _read_eeg(self, turn: Turn, state: Data, action: ReadEeg) -> Outcome:
         if not self._can_read(state):
@@ -227,11 +236,8 @@ class PaintTask(Task):
             "can_add_work": self.options.own_works and len(state["works"]) < MAX_OWN_WORKS,
             "can_read_eeg": self._can_read(state),
             "reading": state["reading"] and {key: state["reading"][key] for key in shown},
-            "draft": state["draft"] and Stored(state["draft"]["id"]),
-            "paintings": [
-                {"picture": Stored(painting["id"]), "style": painting["style"]}
-                for painting in state["paintings"]
-            ],
+            "draft": state["draft"] and state["draft"] | {"picture": Stored(state["draft"]["id"])},
+            "paintings": [{"picture": Stored(painting["id"])} for painting in state["paintings"]],
             "paintings_left": self.options.max_paintings - len(state["paintings"]),
             "limits": {"picture": MAX_BYTES, "eeg": MAX_UPLOAD_BYTES, "recordings": MAX_RECORDINGS},
         }

@@ -8,8 +8,25 @@ from evostudy.study.tasks.base import Data, Period
 from evostudy.study.tasks.paint.measures import DELAYS, delay_section
 from evostudy.study.tasks.verisimilitude.scoring import LifeLike, life_like
 
+STAND_INS = (
+    "These were the built-in stand-ins, whose “human” works this program made too: this is no finding. "
+)
 
-def rate_section(periods: Sequence[Period], *, set_size: int, title: str, caution: str) -> Section:
+
+def rate_sections(periods: Sequence[Period]) -> list[Section]:
+    """One for each condition, since each has its own sets. In free play, a judge's first go counts."""
+    judges: dict[str | None, dict[str, Period]] = {}
+    for period in periods:
+        judges.setdefault(period.condition, {}).setdefault(period.participant, period)
+    return [
+        _rate_section(list(own.values()), "Verisimilitude" + (f": {condition}" if len(judges) > 1 else ""))
+        for condition, own in judges.items()
+    ]
+
+
+def _rate_section(periods: Sequence[Period], title: str) -> Section:
+    set_size = len(periods[0].state["plan"][0]["order"])
+    caution = STAND_INS if periods[0].state["stand_ins"] else ""
     picks = [sorted(period.state["picks"], key=lambda pick: pick["set"]) for period in periods]
     missed = np.array([[not pick["found"] for pick in judge] for judge in picks], float)
     artists = np.array([pick["artist"] for pick in picks[0]])

@@ -26,10 +26,6 @@ from evostudy.study.tasks.verisimilitude.scoring import non_machine
 from evostudy.study.tasks.verisimilitude.sets import deal_sets, disguise
 from evostudy.study.turn import Turn
 
-STAND_INS = (
-    "These were the built-in stand-ins: this program made the “human” works too, so this is no finding. "
-)
-
 
 class VerisimilitudeOptions(TaskOptions):
     human: LocalPath | None = None
@@ -102,7 +98,7 @@ class VerisimilitudeTask(Task):
             {"set": int(index), "order": rng.permutation(self.options.set_size).tolist()}
             for index in rng.permutation(len(self._sets))
         ]
-        return Outcome({"plan": plan, "picks": []})
+        return Outcome({"plan": plan, "picks": [], "stand_ins": not self.options.human})
 
     def propose(self, turn: Turn, state: Data, action: Pick) -> Outcome:
         if action.number != len(state["picks"]) + 1 or action.position >= self.options.set_size:
@@ -135,7 +131,7 @@ class VerisimilitudeTask(Task):
             "number": done + 1,
             "total": len(state["plan"]),
             "pictures": pictures,
-            "stand_ins": not self.options.human,
+            "stand_ins": state["stand_ins"],
         }
 
     def is_finished(self, state: Data) -> bool:
@@ -160,13 +156,7 @@ class VerisimilitudeTask(Task):
         }
 
     def sections(self, periods: Sequence[Period]) -> list[Section]:
-        if not periods:
-            return []
-        caution = "" if self.options.human else STAND_INS
-        rates = report.rate_section(
-            periods, set_size=self.options.set_size, title="Verisimilitude", caution=caution
-        )
-        return [rates, report.delays(self.options.delays)]
+        return [*report.rate_sections(periods), report.delays(self.options.delays)]
 
     def summary(self) -> str:
         return (

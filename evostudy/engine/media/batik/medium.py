@@ -74,8 +74,7 @@ class Batik(BoundedMedium):
         return (first[:, None] != second[None]).sum(-1, dtype=np.float64)
 
     def render(self, genomes: Genomes) -> Pixels:
-        tiles = np.stack([self._tile(genome) for genome in genomes])
-        return _PALETTE[np.pad(tiles, ((0, 0), (0, TILE_PIXELS), (0, TILE_PIXELS)), "symmetric")]
+        return _PALETTE.take([_unfolded(self._tile(genome)) for genome in genomes], axis=0)
 
     def render_files(self, genomes: Genomes) -> list[bytes]:
         """SVG that mirrors a small PNG of the tile: far smaller and quicker to paint than the curves."""
@@ -87,8 +86,12 @@ class Batik(BoundedMedium):
 
     def print_png(self, genome: Genomes) -> bytes:
         """The cloth twelve inches square."""
-        tile = _shades(self._marks(genome), PRINT_PIXELS // 2)
-        return _png(np.pad(tile, (0, len(tile)), "symmetric"))
+        return _png(_unfolded(_shades(self._marks(genome), PRINT_PIXELS // 2)))
+
+    def downloads(self, genome: Genomes) -> dict[str, bytes]:
+        """A finished design's files, by the ending of their names."""
+        small = _png(_unfolded(self._tile(genome)))
+        return {".png": small, "-print.png": self.print_png(genome), ".svg": self.svg(genome).encode()}
 
     def layout(self, genomes: Genomes) -> NDArray[np.float64]:
         """[count, 3]: balance, symmetry and centring of the tile inside the border."""
@@ -155,6 +158,10 @@ def _shades(marks: str, pixels: int = TILE_PIXELS) -> Shades:
     tile = cloth.rasterise(cloth.document(cloth.ground() + marks, f"{-TILE} {-TILE} {TILE} {TILE}"), pixels)
     nearest = np.abs(np.arange(256)[:, None] - _PALETTE[:, 0]).argmin(1)
     return np.asarray(tile.getchannel("R").point(nearest.tolist()))
+
+
+def _unfolded(tile: Shades) -> Shades:
+    return np.pad(tile, (0, len(tile)), "symmetric")
 
 
 def _png(shades: Shades) -> bytes:

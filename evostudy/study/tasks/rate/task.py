@@ -138,7 +138,7 @@ class RateTask(Task):
     def summary(self) -> str:
         return (
             f"Participants rated screens of {self.options.population} patterns from 0 to 100 until they were "
-            f"satisfied or had given {self.options.max_ratings} ratings, then chose and scored a final design."
+            f"satisfied or had given {self.options.max_ratings} ratings, then chose and scored one design."
         )
 
     def _unrated(self, turn: Turn, number: int, generation: Generation) -> Data:
@@ -210,7 +210,8 @@ class RateTask(Task):
 
 
 def _files(medium: Medium, genome: Genomes) -> dict[str, File]:
-    contents = {".png": encode(medium.render(genome[None])[0], "png")}
     if isinstance(medium, Batik):
-        contents |= {"-print.png": medium.print_png(genome), ".svg": medium.svg(genome).encode()}
+        contents = medium.downloads(genome)
+    else:
+        contents = {".png": encode(medium.render(genome[None])[0], "png")}
     return {ending: File.of(content) for ending, content in contents.items()}

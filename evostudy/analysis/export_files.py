@@ -13,7 +13,6 @@ _BOOKKEEPING = {
     "excluded",
     "excluded_after_reveal",
     "condition_in_progress",
-    "periods_completed",
 }
 
 

@@ -95,8 +95,10 @@ def _attrition(data: Dataset) -> Result:
     people = data.participants
     conditions = {}
     for name in data.study.conditions:
-        completed = data.measures.loc[data.measures["condition"] == name, "participant"]
-        unfinished = people[(people["condition_in_progress"] == name) & ~people.index.isin(completed)]
+        unfinished = people[people["condition_in_progress"] == name]
+        # Someone who leaves during a period's questions has a row for its task, and still counts as leaving.
+        with_row = data.measures.loc[data.measures["condition"] == name, "participant"]
+        completed = with_row[~with_row.isin(unfinished.index)]
         left = int(unfinished["status"].isin(_LEFT).sum())
         conditions[name] = {
             "started": len(completed) + len(unfinished),

@@ -152,6 +152,18 @@ def test_attrition_and_waiting_are_counted_by_condition(study):
         assert results["flow"]["waiting"][name]["median_ms"] == waits[name]
 
 
+def test_leaving_during_a_periods_questions_counts_as_leaving(tmp_path):
+    export = synthetic_export(tmp_path, 1, dropout=1)
+    rewrite(export, "participants", lambda people: people.assign(condition_in_progress="deep_ie"))
+    counts = run_analysis(read_export(export)).results["flow"]["attrition"]["conditions"]["deep_ie"]
+    assert (counts["started"], counts["completed"], counts["left"]) == (1, 0, 1)
+
+
+def test_a_faulty_earlier_plan_does_not_block_the_report(tmp_path):
+    export = synthetic_export(tmp_path, 8, study={"plan_at_reveal": {"primary": "sucess"}})
+    assert "'sucess'" in run_analysis(read_export(export)).results["as_planned_at_reveal"]["not_estimable"]
+
+
 def test_preferences_codes_and_reliability_match_a_direct_count(study):
     export, _, results = study
     people = read(export, "participants").iloc[3:]

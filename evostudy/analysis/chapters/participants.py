@@ -20,6 +20,7 @@ _STATUS = {
     "screened_out": "screened out",
     "failed_check": "failed an attention check",
 }
+_SHOWN_ELSEWHERE = ("group", "failed_check", "periods_completed")
 _MOST_ARMS_DRAWN = 4
 _MOST_CATEGORIES = 12
 
@@ -168,7 +169,7 @@ def _characteristics(analysis: Analysis) -> list[Block]:
 
 def _characteristic(variable: Variable, groups: dict[str, pd.DataFrame]) -> list[Row]:
     answers = {name: rows[variable.column].replace("", None).dropna() for name, rows in groups.items()}
-    if answers["All"].empty:
+    if answers["All"].empty or variable.column in _SHOWN_ELSEWHERE:
         return []
     if variable.type in ("binary", "category"):
         options = [1] if variable.type == "binary" else answers["All"].value_counts().index[:_MOST_CATEGORIES]

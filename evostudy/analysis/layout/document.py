@@ -114,7 +114,10 @@ def _resolved(block: Block) -> Block:
     if isinstance(block, Plot):
         if not any(row.get(block.x) is not None and row.get(block.y) is not None for row in block.rows):
             return Paragraph(f"{block.caption.rstrip('.')}: no data yet.")
-        return Drawing(block.caption, partial(plots.section_plot, plot=block))
+        points = {(row.get(block.x), row.get(block.by or "")) for row in block.rows}
+        is_averaged = block.kind != "scatter" and len(points) < len(block.rows) and "95%" not in block.caption
+        caption = f"{block.caption.rstrip('.')}. Means with 95% intervals." if is_averaged else block.caption
+        return Drawing(caption, partial(plots.section_plot, plot=block))
     return block
 
 

@@ -109,13 +109,14 @@ def write_latex(table: Table, stem: Path, *, simulated: bool) -> None:
         for texts in columns.values()
     )
     lines = [
-        r"% Needs \usepackage{booktabs}",
+        r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}\centering\small",
         rf"\caption{{{caption.translate(_LATEX)}}}\label{{{stem.name}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}\toprule",
         header + r" \midrule",
         *body,
-        r"\bottomrule\end{tabular}",
+        r"\bottomrule\end{tabular}}",
         r"\end{table}",
     ]
     stem.with_suffix(".tex").write_text("\n".join(lines) + "\n", encoding="utf-8")

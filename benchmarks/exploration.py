@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +23,10 @@ from evostudy.engine.methods.imgep.explorer import INITIAL_SAMPLES, PAPER_REGION
 from evostudy.engine.methods.imgep.policies import Policy
 from evostudy.engine.methods.imgep.region import parse
 from evostudy.engine.methods.imgep.sweep import Arm, sweep
+from evostudy.study.file.reading import load_study
+from evostudy.study.host import Host
+from evostudy.study.pilot import Browser
+from evostudy.study.store.database import Database
 
 # `screened` was tuned on seeds 0 to 109, on the paper's region and on brightness=0.4:0.5 for Gray-Scott.
 FRESH_SEEDS = range(5000, 5010)
@@ -73,6 +78,20 @@ def speed(media: list[System], rivals_python: str | None) -> None:
             print(f"{name}, {policy}: 1,000 in {short:.2f} s, 10,000 in {long / short:.1f} times that")
 
 
+def steering(medium: str) -> None:
+    """From a change of region to the answer with its pictures, with 1,000 samples found."""
+    study = load_study("exploration", [f"task.medium={medium}", "task.batch=32", "practice=false", "seed=1"])
+    with tempfile.TemporaryDirectory() as folder, closing(Host(study, Database(Path(folder)))) as host:
+        browser = Browser(lambda request: host.answer(request).finish())
+        for kind in "consent", "continue", "begin", "resume":
+            browser.act({"type": kind})
+        while browser.view["task"]["count"] < 1000:
+            browser.act({"type": "advance", "running_seconds": 2})
+        actions = [{"type": "steer", "ranges": {"volume": [low / 20, (low + 1) / 20]}} for low in range(20)]
+        waits = [1000 * seconds(partial(browser.act, action)) for action in actions]
+    print(f"{medium}, a change of region: {np.median(waits):.0f} ms, at worst {max(waits):.0f} ms")
+
+
 def quality(media: list[System]) -> None:
     for medium in media:
         name = type(medium).__name__
@@ -100,3 +119,5 @@ if __name__ == "__main__":
         quality([GrayScott(), Lenia()])
     else:
         speed([GrayScott(), Lenia()], arguments.rivals)
+        steering("gray_scott")
+        steering("lenia")

@@ -48,20 +48,22 @@ def _widen(context: Any, builder: Any, numba_type: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
-@intrinsic
-def load(_typing: Any, array: Any, index: Any) -> Any:
+def _load(_typing: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         return builder.load(address(context, builder, array, *values), align=4)
 
     return _lanes(array, types.intp), emit
 
 
-@intrinsic
-def store(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
+def _store(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> None:
         builder.store(values[2], address(context, builder, array, *values[:2]), align=4)
 
     return types.void(array, types.intp, _lanes), emit
+
+
+load: Any = intrinsic(_load)
+store: Any = intrinsic(_store)
 
 
 def _lanewise(instruction: Callable[[Any, Any, Any], Any]) -> Any:

@@ -97,7 +97,7 @@ def test_a_change_of_region_relabels_what_was_found_without_measuring_again(serv
     monkeypatch.setattr("evostudy.study.tasks.explore.task.measure", None)
     person.send("steer", ranges={"volume": [0.2, 0.8], "contrast": [0.2, 0.5]})
     expected = np.flatnonzero((before[:, 0] >= 0.2) & (before[:, 0] <= 0.8) & (before[:, 3] >= 0.2))
-    assert sorted(person.shown()) == expected[-18:].tolist() != []
+    assert sorted(person.shown()) == expected[-20:].tolist() != []
     np.testing.assert_array_equal(person.features, before)
 
 
@@ -149,7 +149,7 @@ def test_new_patterns_replace_the_oldest_in_place_and_pages_reach_every_inlier(s
     before = person.shown()
     person.send("resume")
     person.send("advance", running_seconds=2)
-    assert sum(old == new for old, new in zip(before, person.shown(), strict=True)) == 18 - 12
+    assert sum(old == new for old, new in zip(before, person.shown(), strict=True)) == 20 - 12
     seen = person.shown()
     while person.view["paging"]["older"] is not None:
         person.send("browse", sample=person.view["paging"]["older"])

@@ -20,6 +20,7 @@ class GrayScott(System):
     """Two chemicals, u and v, that spread and react at a feed and a kill rate. The picture is u."""
 
     Options = GrayScottOptions
+    options: GrayScottOptions
     steps = 1000
     has_log_moments = False
     basis_file = Path(__file__).with_name("basis.json")

@@ -44,6 +44,7 @@ class Lenia(System):
     """One channel that grows or shrinks by what three ring-shaped kernels see around each cell."""
 
     Options = LeniaOptions
+    options: LeniaOptions
     steps = 100
     volume_threshold = 1e-5
     basis_file = Path(__file__).with_name("basis.json")

@@ -8,12 +8,12 @@ import numpy as np
 from evostudy.engine.media.base import BoundedMedium
 from evostudy.engine.methods.imgep.diversity import constrained_curve, global_curve
 from evostudy.engine.methods.imgep.policies import Policy, propose
-from evostudy.engine.methods.imgep.region import Ranges, inliers
+from evostudy.engine.methods.imgep.region import Ranges, Region, inliers
 from evostudy.engine.methods.imgep.samples import Samples, join, measure
 
 INITIAL_SAMPLES = 250
 TOTAL_SAMPLES = 1000
-PAPER_REGION: Ranges = {"volume": (0.6, 0.7)}
+PAPER_REGION: Region = {"volume": (0.6, 0.7)}
 _BATCH = 16
 
 

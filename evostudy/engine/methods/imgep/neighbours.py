@@ -18,8 +18,10 @@ def nearest(
     A scan beats a tree here, since the points, their scale and the axes change with every batch.
     """
     scales = np.sqrt(np.broadcast_to(weights, queries.shape))
-    arrays = (np.ascontiguousarray(array, np.float32) for array in (queries * scales, scales, points))
-    return _scan(*arrays, min(count, len(points)))
+    queries, scales, points = (
+        np.ascontiguousarray(one, np.float32) for one in (queries * scales, scales, points)
+    )
+    return _scan(queries, scales, points, min(count, len(points)))
 
 
 @njit(cache=True, nogil=True)

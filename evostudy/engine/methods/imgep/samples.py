@@ -65,7 +65,8 @@ def _observe(medium: BoundedMedium, genomes: Genomes) -> Fields:
         return np.ascontiguousarray(np.clip(medium.observe(genomes), 0, 1), np.float32)
     size = (_FIELD_SIZE, _FIELD_SIZE)
     pictures = [Image.fromarray(picture).convert("L") for picture in medium.render(genomes)]
-    return np.array([picture.resize(size, Image.Resampling.BOX) for picture in pictures], np.float32) / 255
+    greys = np.array([picture.resize(size, Image.Resampling.BOX) for picture in pictures])
+    return np.divide(greys, 255, dtype=np.float32)
 
 
 def _measure_chunk(medium: BoundedMedium, genomes: Genomes) -> Samples:

@@ -10,7 +10,7 @@ from evostudy.engine.methods.imgep.region import FEATURES, Ranges, inliers
 from evostudy.engine.methods.imgep.samples import Samples
 
 _CANDIDATES = 32
-_STEP_SHARES = (0.005, 0.1)
+_LEAST_STEP, _LARGEST_STEP = 0.005, 0.1
 _VOTERS = 5
 _NEAR_MISS_SHARE = 1 / 8
 _TEXTURE_NEIGHBOURS = 3
@@ -26,7 +26,7 @@ def screen(
 ) -> Genomes:
     genomes, ranges = history["genomes"], span(medium)
     parents, rarity = _draw_parents(history, region, count * _CANDIDATES, rng)
-    steps = np.exp(rng.uniform(*np.log(_STEP_SHARES), (len(parents), 1)))
+    steps = np.exp(rng.uniform(np.log(_LEAST_STEP), np.log(_LARGEST_STEP), (len(parents), 1)))
     children = mutate(medium, genomes[parents], steps * ranges, rng)
     voters, squares = nearest(children, genomes, _VOTERS, weights=1 / np.where(ranges > 0, ranges, 1) ** 2)
     chance = _chance_inside(history["features"][voters], 1 / (squares.astype(np.float64) + _TINY), region)

@@ -18,9 +18,7 @@ class ExploreOptions(TaskOptions):
     batch: int = Field(8, ge=1, le=32)
     batch_seconds: float = Field(2, ge=0.05, le=60)
     """The pace: one batch every so many seconds."""
-    goal_regions: tuple[Annotated[Region, Field(min_length=1)], ...] = Field(
-        default_factory=lambda: (dict(PAPER_REGION),), max_length=50
-    )
+    goal_regions: tuple[Annotated[Region, Field(min_length=1)], ...] = Field((PAPER_REGION,), max_length=50)
     """Each period is assigned one, and scored on it. With none, a period is scored on its last region."""
 
     @model_validator(mode="after")

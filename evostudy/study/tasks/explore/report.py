@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from evostudy.common.sections import Cell, Paragraph, Pictures, Plot, Section, Table
+from evostudy.common.sections import Block, Cell, Paragraph, Pictures, Plot, Section, Table
 from evostudy.engine.methods.imgep.diversity import constrained_curve, global_curve
 from evostudy.engine.methods.imgep.explorer import score
 from evostudy.engine.methods.imgep.region import Ranges, describe, inliers
@@ -85,7 +85,7 @@ def sections(periods: Sequence[Period]) -> list[Section]:
         for period in periods
         for at, text in period.state["changes"]
     ]
-    blocks = [
+    blocks: list[Block] = [
         Paragraph(
             "Diversity is the number of occupied bins in a texture space that is frozen for each system. "
             "Acceptance, constrained diversity and time per inlier are scored on the assigned goal region "

@@ -132,7 +132,7 @@ class ExploreTask(Task):
         return state
 
     def view(self, turn: Turn, state: Data) -> Data:
-        pace = {"budget": self.options.samples, "batch_seconds": self.options.batch_seconds}
+        pace = self.options.model_dump(include={"batch", "batch_seconds"}) | {"budget": self.options.samples}
         return show(self.medium, self._filmstrip, state) | pace
 
     def is_finished(self, state: Data) -> bool:

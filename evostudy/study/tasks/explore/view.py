@@ -12,8 +12,10 @@ from evostudy.engine.methods.imgep.explorer import score
 from evostudy.engine.methods.imgep.region import FEATURES, LIMITS, inliers
 from evostudy.study.pictures import drawn
 from evostudy.study.tasks.base import Data
+from evostudy.study.tasks.explore.report import scored_region
 
-PAGE = 18
+PAGE = 20
+_END_SHARE = 0.06
 _SLIDER_STEPS = {"coarseness": 0.25, "contrast": 0.005}
 
 
@@ -32,7 +34,7 @@ class Filmstrip(Medium):
 
 
 def show(medium: BoundedMedium, filmstrip: Filmstrip | None, state: Data) -> Data:
-    history, goal = state["history"], state["goal"]
+    history = state["history"]
 
     def tiles(samples: NDArray[np.intp] | list[int]) -> list[Data]:
         pictures = drawn(medium, history["genomes"][samples])
@@ -44,7 +46,8 @@ def show(medium: BoundedMedium, filmstrip: Filmstrip | None, state: Data) -> Dat
     return {
         **{key: state[key] for key in ("region", "goal", "is_running")},
         "count": len(history["genomes"]),
-        "score": score(history, goal or state["region"], state["initial"])["constrained_diversity"],
+        "has_run": len(history["genomes"]) > state["initial"],
+        "score": score(history, scored_region(state), state["initial"])["constrained_diversity"],
         "sliders": [
             {
                 "feature": feature,
@@ -74,8 +77,11 @@ def _examples(state: Data, feature: str) -> NDArray[np.intp]:
     patterned = np.flatnonzero(~history["homogeneous"][:initial])
     candidates = patterned if len(patterned) > 1 else np.arange(initial)
     ranked = candidates[history["features"][candidates, FEATURES.index(feature)].argsort(kind="stable")]
-    skipped = len(ranked) // 10
-    return ranked[[skipped, -1 - skipped]]
+    count = int(len(ranked) * _END_SHARE) + 1
+    ends = ranked[:count], ranked[-count:]
+    # Of those at an end, the one with most contrast is the easiest to make out.
+    contrast = history["features"][:, FEATURES.index("contrast")]
+    return np.array([end[contrast[end].argmax()] for end in ends])
 
 
 def _page(found: NDArray[np.intp], newest: int | None) -> tuple[NDArray[np.intp], Data]:

@@ -141,7 +141,7 @@ def test_an_earlier_favourite_can_be_the_final_design():
     favourite = run.view["patterns"][6]["genes"]
     run.rate(lambda genes: 99 if genes == favourite else 20)
     run.send(type="stop", ratings=[])
-    assert [run.view["recent"], len(run.view["patterns"])] == [9, 15]
+    assert [run.view["recent"], len(run.view["patterns"])] == [9, 14]
     outcome = run.send(type="choose", place=9, rating=88)
     assert run.state["final"]["genome"].tolist() == favourite
     assert run.task.results(run.state).keys() == {".png", "-print.png", ".svg"}

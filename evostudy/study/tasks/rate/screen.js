@@ -11,6 +11,7 @@ export function mount(main, page) {
       holder.replaceChildren(root);
       heading.focus({ preventScroll: true });
       scrollTo(0, 0);
+      if (view.assisted) root.querySelector("[data-state=required]")?.scrollIntoView({ block: "nearest" });
     },
   };
 }

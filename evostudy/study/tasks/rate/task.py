@@ -15,7 +15,7 @@ from evostudy.study.tasks.rate import record, report, simulation
 from evostudy.study.tasks.rate.options import Choose, Rate, RateOptions, Rating, Resume, Stop
 from evostudy.study.turn import Turn
 
-_EARLIER_FAVOURITES = 6
+_EARLIER_FAVOURITES = 5
 
 
 class RateTask(Task):

@@ -37,10 +37,11 @@ FRESH_REGIONS = {
 RIVAL_SAMPLES = 64
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    """Processor time by default, which on one core is wall time less other people's work."""
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def run(medium: System, policy: Policy, samples: int) -> None:
@@ -88,7 +89,7 @@ def steering(medium: str) -> None:
         while browser.view["task"]["count"] < 1000:
             browser.act({"type": "advance", "running_seconds": 2})
         actions = [{"type": "steer", "ranges": {"volume": [low / 20, (low + 1) / 20]}} for low in range(20)]
-        waits = [1000 * seconds(partial(browser.act, action)) for action in actions]
+        waits = [1000 * seconds(partial(browser.act, action), time.perf_counter) for action in actions]
     print(f"{medium}, a change of region: {np.median(waits):.0f} ms, at worst {max(waits):.0f} ms")
 
 

@@ -56,10 +56,10 @@ def milliseconds(simulate: Callable[[Any, Any], Any], genomes: Any, noise: Any) 
     for function, inputs in (simulate, genomes), (batched, genomes.reshape(-1, BATCH, genomes.shape[1])):
         compiled = jax.jit(function)
         compiled(inputs[0], noise).block_until_ready()
-        started = time.perf_counter()
+        started = time.process_time()
         for one in inputs:
             compiled(one, noise).block_until_ready()
-        times.append(1000 * (time.perf_counter() - started) / len(genomes))
+        times.append(1000 * (time.process_time() - started) / len(genomes))
     return min(times)
 
 

@@ -112,7 +112,7 @@ def _verdicts(runs: dict[str, Runs], system: str) -> list[Block]:
         f"{row['Quantity']} is {row['Here, %']:.2f}%, where the paper has {row['Paper, %']}%."
         for row in rates
         if row["Verdict"] == "differs"
-    ] + [f"It is not shown that {row['Claim']}." for row in claims if row["Verdict"] == "differs"]
+    ] + [f"Not borne out: {row['Claim']}." for row in claims if row["Verdict"] == "differs"]
     return [
         Paragraph("What does not reproduce: " + (" ".join(failed) or "nothing that is checked below.")),
         Table(f"Table 1, acceptance. A value agrees within {_AGREES_WITHIN:.0%} of the printed one", rates),

@@ -1,7 +1,6 @@
-"""Sixteen float32 values that numba kernels treat as one number.
+"""A register's worth of float32 values, which numba kernels treat as one number.
 
-The compiler does not vectorise a stencil or a transform well by itself. LLVM maps these vectors to one
-AVX-512 register, or to several narrower ones on other processors.
+The compiler does not vectorise a stencil or a transform well by itself.
 """
 
 import operator
@@ -9,11 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
+from llvmlite import binding, ir
+from numba import config, njit, types
 from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 16
+LANES = 16 if "+avx512f" in (config.CPU_FEATURES or binding.get_host_cpu_features().flatten()) else 8
 VECTOR = ir.VectorType(ir.FloatType(), LANES)
 # Multiplications may fuse with additions, but nothing is reordered.
 FUSED = ("contract",)

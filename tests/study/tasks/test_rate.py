@@ -118,7 +118,9 @@ def test_the_person_can_go_back_to_rating_everything():
 
 def test_a_rating_reaches_the_pattern_that_was_shown_in_its_place():
     run = Run("iga_iif")
+    shown = [pattern["genes"] for pattern in run.view["patterns"]]
     outcome = run.rate(lambda genes: 10 * genes[3], width=6)
+    assert [list(map(int, genes.split())) for genes in outcome.data["genes"].split(";")] == shown
     first = run.state["generations"][0]
     assert first["order"] != list(range(9))
     assert first["given"].tolist() == [[10 * gene, 10 * gene + 6] for gene in first["genomes"][:, 3]]
@@ -201,15 +203,15 @@ def test_the_report_holds_table_4_and_figures_6_to_8():
             run.rate(lambda genes: 72, width=8 * (method == "iga_iif"))
         run.finish()
         periods.append(Period(participant, "AB", None, 1, method, run.state, {}, lambda name: b""))
-    effort, curves, _ = run.task.sections(periods)
+    effort, curves = run.task.sections(periods)
     assert list(effort.blocks[0].rows[1].values()) == ["iga_t", 2, 2, 2, 18, 162, 18, 162]
     assert len([block for block in effort.blocks if isinstance(block, PairedTests)]) == 4
     plots = {block.y: block.rows for block in curves.blocks if isinstance(block, Plot)}
-    assert {(row["condition"], row["interval_width"]) for row in plots["interval_width"]} == {
+    assert {(row["condition"], row["interval width"]) for row in plots["interval width"]} == {
         ("iga_t", 0),
         ("iga_iif", 8),
     }
-    for key in ("distinct_patterns", "satisfactory_patterns"):
+    for key in ("distinct patterns", "satisfactory patterns"):
         assert [row[key] for row in plots[key] if row["condition"] == "iga_t"] == [9, 9, 9, 9, 18, 27]
 
 

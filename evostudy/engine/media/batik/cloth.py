@@ -105,7 +105,7 @@ def crackle() -> str:
     starts = -TILE * (rng.random((70, 1)) + 1j * rng.random((70, 1)))
     headings = rng.uniform(0, 2 * np.pi, (70, 1)) + rng.normal(0, 0.35, (70, 12)).cumsum(1)
     cracks = starts + (14 * np.exp(1j * headings)).cumsum(1)
-    return f'<g opacity=".55">{pen.cut("".join(map(pen.straight, cracks)), 0.8)}</g>'
+    return f'<g stroke-opacity=".55">{"".join(pen.cut(pen.straight(crack), 0.8) for crack in cracks)}</g>'
 
 
 def ground(ink: str = DYE) -> str:
@@ -114,8 +114,8 @@ def ground(ink: str = DYE) -> str:
 
 def whole(tile: str) -> str:
     """The cloth as an SVG file."""
-    # Tiles overlap a little, or a seam would show where their soft edges meet.
+    # No seam shows if tiles overlap a little, and the opacity has each one clipped as a single layer.
     clip = f'<clipPath id="edge"><path d="M1 1H-{TILE}V-{TILE}H1Z"/></clipPath>'
-    definitions = f'{clip}<g id="tile" clip-path="url(#edge)">{tile}</g>'
+    definitions = f'{clip}<g id="tile" clip-path="url(#edge)"><g opacity=".999">{tile}</g></g>'
     view = f"{-TILE} {-TILE} {2 * TILE} {2 * TILE}"
     return document(ground() + FOUR_TILES, view, definitions)

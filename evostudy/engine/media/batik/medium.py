@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import io
+from collections.abc import Iterable
 from functools import cache, lru_cache, reduce
 from itertools import compress
 from pathlib import Path
@@ -23,6 +24,8 @@ TILE_PIXELS = 400
 PRINT_PIXELS = 3600
 PRINT_DPI = 300
 
+_PATCHES = 4
+"""A print's tile is drawn in this many patches a side, since resvg stalls all other threads as it works."""
 _SHADES = 8
 _PALETTE = (
     np.linspace(ImageColor.getrgb(pen.DYE), ImageColor.getrgb(pen.WAX), _SHADES).round().astype(np.uint8)
@@ -82,11 +85,21 @@ class Batik(BoundedMedium):
 
     def svg(self, genome: Genomes) -> str:
         """The cloth as curves."""
-        return cloth.whole(self._marks(genome))
+        return cloth.whole(_marks(self._chosen(genome)))
 
     def print_png(self, genome: Genomes) -> bytes:
         """The cloth twelve inches square."""
-        return _png(_unfolded(_shades(self._marks(genome), PRINT_PIXELS // 2)))
+        chosen, side = self._chosen(genome), TILE_PIXELS // _PATCHES
+        reach = [_layer(*each).reshape(_PATCHES, side, _PATCHES, side).any((1, 3)) for each in chosen]
+
+        def patch(row: int, column: int) -> Shades:
+            marks = _marks(compress(chosen, (each[row, column] for each in reach)))
+            size = TILE // _PATCHES
+            view = f"{column * size - TILE} {row * size - TILE} {size} {size}"
+            return _shades(marks, view, PRINT_PIXELS // 2 // _PATCHES)
+
+        patches = [[patch(row, column) for column in range(_PATCHES)] for row in range(_PATCHES)]
+        return _png(_unfolded(np.block(patches)))
 
     def downloads(self, genome: Genomes) -> dict[str, bytes]:
         """A finished design's files, by the ending of their names."""
@@ -132,13 +145,6 @@ class Batik(BoundedMedium):
             for module, gene in zip(MODULES, genome, strict=True)
         ]
 
-    def _marks(self, genome: Genomes) -> str:
-        return (
-            cloth.rules()
-            + "".join(cloth.placed(*chosen) for chosen in self._chosen(genome))
-            + cloth.crackle()
-        )
-
     def _tile(self, genome: Genomes) -> Shades:
         rules, crackle = _common_layers()
         return np.minimum(
@@ -154,8 +160,12 @@ def _read_reference(path: Path) -> Pixels:
         raise UserError(f"{path} is not a readable picture; save it as PNG or JPEG") from error
 
 
-def _shades(marks: str, pixels: int = TILE_PIXELS) -> Shades:
-    tile = cloth.rasterise(cloth.document(cloth.ground() + marks, f"{-TILE} {-TILE} {TILE} {TILE}"), pixels)
+def _marks(chosen: Iterable[tuple[Module, str]]) -> str:
+    return cloth.rules() + "".join(cloth.placed(*each) for each in chosen) + cloth.crackle()
+
+
+def _shades(marks: str, view: str = f"{-TILE} {-TILE} {TILE} {TILE}", pixels: int = TILE_PIXELS) -> Shades:
+    tile = cloth.rasterise(cloth.document(cloth.ground() + marks, view), pixels)
     nearest = np.abs(np.arange(256)[:, None] - _PALETTE[:, 0]).argmin(1)
     return np.asarray(tile.getchannel("R").point(nearest.tolist()))
 

@@ -44,7 +44,7 @@ class Rating(Settings):
     low: int = Field(ge=0, le=TOP_RATING)
     high: int = Field(ge=0, le=TOP_RATING)
     """Equal to `low` for a score."""
-    hesitation_ms: float = Field(ge=0, le=MOST_HESITATION_MS)
+    hesitation_ms: int = Field(ge=0, le=MOST_HESITATION_MS)
 
     @model_validator(mode="after")
     def _is_in_order(self) -> Self:

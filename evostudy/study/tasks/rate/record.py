@@ -37,6 +37,7 @@ MEASURES = (
 
 LOGGED = (
     Column("generation", "count", "The screen that was rated, from 1."),
+    Column("genes", "text", "Each pattern's genes, by place on the screen; patterns are separated by `;`."),
     Column(
         "mean_rating", "continuous", "Mean of the person's own scores or interval midpoints on the screen."
     ),
@@ -60,6 +61,10 @@ def is_rated(generation: Data) -> Any:
 
 def ratings_given(generations: Sequence[Data]) -> int:
     return sum(int(is_rated(generation).sum()) for generation in generations)
+
+
+def genes_on_screen(generation: Data) -> str:
+    return "; ".join(" ".join(map(str, genome)) for genome in generation["genomes"][generation["order"]])
 
 
 def averages(generation: Data) -> dict[str, Cell]:

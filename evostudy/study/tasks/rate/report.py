@@ -1,17 +1,18 @@
 """The batik paper's Table 4 and Figures 6 to 8, from a study's own data."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import mean, variance
 from typing import Any
 
-from evostudy.common.sections import Block, PairedTests, Paragraph, Pictures, Plot, Section, Table
+from evostudy.common.sections import Block, PairedTests, Paragraph, Plot, Section, Table
 from evostudy.study.tasks.base import Period
 from evostudy.study.tasks.rate import record
 
 Rows = list[dict[str, Any]]
 
 _EFFORT = {"generations": "Generations", "patterns_rated": "Rated", "patterns_searched": "Searched"}
-_DESIGNS_SHOWN = 6
+_FEWEST_IN_A_MEAN = 4
 
 
 def sections(periods: Sequence[Period]) -> list[Section]:
@@ -30,7 +31,6 @@ def sections(periods: Sequence[Period]) -> list[Section]:
     return [
         Section("Effort and search", [*_tables(by_condition), *_tests(totals)]),
         Section("Generation by generation", _curves(runs)),
-        Section("Final designs", [_designs(name, runs) for name in by_condition]),
     ]
 
 
@@ -98,8 +98,19 @@ def _curves(runs: Sequence[Period]) -> list[Block]:
             if index < len(generations):
                 means.append(place | record.averages(generations[index]))
 
+    sizes = Counter(run.condition for run in runs)
+
     def plot(caption: str, rows: Rows, key: str) -> Plot:
-        return Plot(caption, [row for row in rows if row[key] is not None], "generation", key, "condition")
+        known = [row for row in rows if row[key] is not None]
+        people = Counter((row["condition"], row["generation"]) for row in known)
+        label = key.replace("_", " ")
+        points = [
+            {"condition": row["condition"], "generation": row["generation"], label: row[key]}
+            for row in known
+            if people[row["condition"], row["generation"]]
+            >= min(_FEWEST_IN_A_MEAN, sizes[row["condition"]] // 2)
+        ]
+        return Plot(caption, points, "generation", label, "condition")
 
     plots = [
         plot("The person's own ratings", means, "mean_rating"),
@@ -110,18 +121,7 @@ def _curves(runs: Sequence[Period]) -> list[Block]:
     ]
     caution = (
         "Fitness can include predictions and a layout score, so its meaning differs between methods; "
-        "compare methods on the person's own ratings. Means cover those still rating at that point. "
-        "Running totals keep a person's last value after they stop."
+        "compare methods on the person's own ratings. Means cover those still rating at that point, "
+        "and end when few are left. Running totals keep a person's last value after they stop."
     )
     return [Paragraph(caution), *(each for each in plots if each.rows)]
-
-
-def _designs(condition: str, runs: Sequence[Period]) -> Pictures:
-    ranked = sorted(
-        (run for run in runs if run.condition == condition), key=lambda run: -run.state["final"]["rating"]
-    )
-    pictures = [
-        (f"{run.participant}: {run.state['final']['rating']}", run.file(run.state["final"]["files"][".png"]))
-        for run in ranked[:_DESIGNS_SHOWN]
-    ]
-    return Pictures(f"The best rated under {condition}, with their makers' scores", pictures)

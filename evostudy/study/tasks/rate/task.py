@@ -63,7 +63,8 @@ class RateTask(Task):
         answers = self._answers(earlier, current, action.ratings)
         history = [*earlier, current | answers]
         number = len(history)
-        outcome = {"generation": number, **record.averages(history[-1]), "answers": answers}
+        outcome: Data = {"generation": number, "genes": record.genes_on_screen(current), "answers": answers}
+        outcome |= record.averages(history[-1])
         is_spent = record.ratings_given(history) >= self.options.max_ratings
         if is_spent or isinstance(action, Stop):
             return Outcome(outcome | {"phase": "choosing", "at_limit": is_spent})

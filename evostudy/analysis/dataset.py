@@ -38,6 +38,11 @@ class Study(BaseModel):
     provenance: dict[str, object] = {}
 
     @property
+    def compares(self) -> bool:
+        """Where people choose freely among conditions, the design is `single` and nothing is tested."""
+        return self.design != "single" and len(self.conditions) > 1
+
+    @property
     def is_within(self) -> bool:
         return self.design in ("crossover", "interleaved")
 

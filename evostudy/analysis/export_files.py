@@ -31,17 +31,21 @@ def read_export(folder: Path) -> Dataset:
             if variable.is_outcome and variable.type in NUMERIC and column not in measured:
                 measures[column] = measures["participant"].map(participants[column])
                 measured[column] = asked.pop(column)
+    measures = measures.sort_values(["participant", "period"], ignore_index=True)
+    repeats = measures.duplicated(["participant", "condition"]) & (study.design == "single")
+    note = f"Each person's first go counts; {repeats.sum():,} later ones are only in the export."
     responses = _read(folder / "responses.csv")
     free_text = codebook.loc[codebook["type"] == "text", "column"]
     return Dataset(
         study,
-        measures.sort_values(["participant", "period"], ignore_index=True),
+        measures[~repeats],
         participants,
         measured,
         asked,
         comments=responses[responses["question"].isin(free_text) & (responses["answer"].str.strip() != "")],
         waits=_waits(folder / "events.csv"),
         pictures=folder / "pictures",
+        notes=(note,) if repeats.any() else (),
         is_export=True,
     )
 
@@ -68,10 +72,11 @@ def _typed(table: pd.DataFrame, codebook: pd.DataFrame) -> dict[str, Variable]:
 
 
 def _variable(entry: dict[Any, str]) -> Variable:
+    column, label = entry["column"], entry["label"]
     return Variable(
-        entry["column"],
+        column,
         entry["type"],
-        entry["label"] or entry["column"],
+        label if label not in ("", column) else column.replace("_", " ").capitalize(),
         entry["meaning"],
         entry["scale"],
         reversed=entry["reversed"] == "1",

@@ -46,7 +46,7 @@ def describe_rule(rule: ExclusionRule) -> str:
 
 def participant_flow(data: Dataset, excluded: list[Result], analysed: pd.Index) -> Result:
     study, people = data.study, data.participants
-    done = data.measures.drop_duplicates(["participant", "period"])
+    done = data.measures if study.design == "crossover" else data.measures.drop_duplicates("participant")
     periods = range(1, study.rows_each + 1) if study.design == "crossover" else [None]
     left_out = {entry["participant"] for entry in excluded}
     sequences = {}
@@ -108,7 +108,7 @@ def _attrition(data: Dataset) -> Result:
             "share_left": finite(ratio(left, left + len(completed))),
         }
     table = np.array([[counts["left"], counts["completed"]] for counts in conditions.values()])
-    if len(table) < 2 or not (table.sum(axis=0).all() and table.sum(axis=1).all()):
+    if not data.study.compares or not (table.sum(axis=0).all() and table.sum(axis=1).all()):
         return {"conditions": conditions, "p": None}
     name, test = (
         ("Fisher's exact test", stats.fisher_exact)

@@ -48,7 +48,7 @@ def analyse_outcome(measures: pd.DataFrame, variable: Variable, study: Study, pl
         "cells": _cells(complete, study),
         "conditions": {name: _description(values, binary=binary) for name, values in by_condition.items()},
     }
-    if len(study.conditions) < 2:
+    if not study.compares:
         return result
     if study.is_within:
         result |= _within(complete, study, binary=binary)

@@ -12,7 +12,7 @@ from evostudy.analysis.results import Analysis
 
 def write_r_script(analysis: Analysis, out: Path) -> None:
     study, column = analysis.study, analysis.headline
-    if column is None or len(study.conditions) < 2:
+    if column is None or not study.compares:
         return
     templates = Environment(
         loader=PackageLoader(__package__, "."), trim_blocks=True, undefined=StrictUndefined

@@ -1,6 +1,7 @@
 """The entry points: a report on an export, or on anyone's table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from evostudy.analysis.r_script import write_r_script
 from evostudy.analysis.results import Analysis, run_analysis
 from evostudy.analysis.stats.estimates import Result
 from evostudy.common.plan import Plan
-from evostudy.common.sections import Section
+from evostudy.common.sections import Cell, Plot, Section
 
 __all__ = ["Columns", "Plan", "analyze", "write_report"]
 
@@ -54,6 +55,16 @@ def _results(analysis: Analysis, sections: Sequence[Section]) -> Result:
     return {"finding": summary, **analysis.results, "sections": section_tables(sections)}
 
 
+def _in_study_order(section: Section, conditions: list[str]) -> Section:
+    """Series take their colours in the order met, and a condition should keep one colour throughout."""
+    rank: dict[Cell, int] = {name: position for position, name in enumerate(conditions)}
+
+    def ordered(plot: Plot) -> Plot:
+        return replace(plot, rows=sorted(plot.rows, key=lambda row: rank.get(row.get(plot.by or ""), 0)))
+
+    return replace(section, blocks=[ordered(b) if isinstance(b, Plot) else b for b in section.blocks])
+
+
 def _write(analysis: Analysis, out: Path, sections: Sequence[Section]) -> Result:
     study = analysis.study
     subtitle = f"{methods.design_name(study)} study of {listed(study.conditions)}"
@@ -64,7 +75,7 @@ def _write(analysis: Analysis, out: Path, sections: Sequence[Section]) -> Result
         outcomes.overview_chapter(analysis),
         styleie.generations_chapter(analysis),
         answers.preferences_chapter(analysis),
-        *sections,
+        *(_in_study_order(section, study.conditions) for section in sections),
         answers.pictures_chapter(analysis),
         answers.comments_chapter(analysis),
         methods.methods_chapter(analysis),

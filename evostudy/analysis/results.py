@@ -118,7 +118,7 @@ def _as_planned_at_reveal(data: Dataset, excluded: list[Result]) -> Result | Non
     except UserError as error:
         # The earlier plan can no longer be corrected, so a fault in it must not block the report.
         return result | {"not_estimable": str(error)}
-    if variables and len(study.conditions) > 1:
+    if variables and study.compares:
         outcome = analyse_outcome(measures, variables[0], study, plan)
         result |= {"outcome": variables[0].column, "label": outcome["label"], "main": outcome["main"]}
     return result

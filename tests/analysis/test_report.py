@@ -159,6 +159,17 @@ def test_leaving_during_a_periods_questions_counts_as_leaving(tmp_path):
     assert (counts["started"], counts["completed"], counts["left"]) == (1, 0, 1)
 
 
+def test_free_play_is_described_by_first_goes_and_never_tested(tmp_path):
+    export = synthetic_export(tmp_path / "export", 5, sequences=["AB"], design="single")
+    first = read(export, "measures")
+    rewrite(export, "measures", lambda rows: pd.concat([rows, rows.assign(period=2, success=1)]))
+    results = write_report(export, tmp_path / "out")
+    outcome = results["outcomes"]["success"]
+    assert "main" not in outcome
+    assert outcome["conditions"]["style_ie"]["mean"] == first["success"].iloc[1::2].mean()
+    assert "10 later ones" in page_text(tmp_path / "out")
+
+
 def test_a_faulty_earlier_plan_does_not_block_the_report(tmp_path):
     export = synthetic_export(tmp_path, 8, study={"plan_at_reveal": {"primary": "sucess"}})
     assert "'sucess'" in run_analysis(read_export(export)).results["as_planned_at_reveal"]["not_estimable"]

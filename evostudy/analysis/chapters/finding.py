@@ -21,7 +21,7 @@ def finding(analysis: Analysis) -> Finding:
     outcome = analysis.results["outcomes"][analysis.headline]
     label = "Primary outcome" if outcome["role"] == "primary" else "Exploratory: no primary outcome was named"
     if "main" not in outcome:
-        return Finding("One condition", _described(outcome))
+        return Finding("Described, not compared", _described(outcome))
     main = outcome["main"]
     if main["p"] is None:
         return Finding(label, _not_estimable(outcome))
@@ -118,16 +118,15 @@ def _version_row(version: Result) -> dict[str, Cell]:
 
 
 def _described(outcome: Result) -> str:
-    (summary,) = outcome["conditions"].values()
-    if not summary["n"]:
+    means = []
+    for name, cell in outcome["conditions"].items():
+        if cell["n"]:
+            spread = f" (95% CI {' to '.join(alike(cell['ci95']))})" if cell["ci95"] else ""
+            where = f" with {name}" if len(outcome["conditions"]) > 1 else ""
+            means.append(f"{number(cell['mean'])}{spread} over {counted(cell['n'], 'participant')}{where}")
+    if not means:
         return f"No one has a value for “{outcome['label']}” yet, so its mean cannot be estimated."
-    spread = (
-        f" (95% CI {number(summary['ci95'][0])} to {number(summary['ci95'][1])})" if summary["ci95"] else ""
-    )
-    return (
-        f"“{outcome['label']}” averaged {number(summary['mean'])}{spread} over "
-        f"{counted(summary['n'], 'participant')}. There is no other condition to compare it with."
-    )
+    return f"“{outcome['label']}” averaged {listed(means)}."
 
 
 def _not_estimable(outcome: Result) -> str:

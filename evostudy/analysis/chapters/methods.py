@@ -13,7 +13,7 @@ from evostudy.analysis.results import Analysis
 from evostudy.analysis.stats.exact import MAX_EXACT_RANK_SUM, MAX_EXACT_SIGNED_RANK
 from evostudy.common.sections import Paragraph, Table
 
-_DESIGNS = {"between": "Between-subjects", "interleaved": "Within-subjects", "single": "Single-condition"}
+_DESIGNS = {"between": "Between-subjects", "interleaved": "Within-subjects", "single": "Descriptive"}
 _LIBRARIES = ("numpy", "scipy", "pandas", "pingouin")
 
 
@@ -49,7 +49,7 @@ def provenance_chapter(analysis: Analysis) -> Chapter:
         "Beside this file, results.json holds every number at full precision, tables.xlsx and tables/ hold "
         "the tables, and figures/ the figures."
     )
-    if analysis.headline and len(study.conditions) > 1:
+    if analysis.headline and study.compares:
         text += " “Rscript recompute.R” recomputes the main result in R."
     return Chapter("Provenance", [*blocks, Paragraph(text)])
 
@@ -63,7 +63,7 @@ def _design(analysis: Analysis) -> Iterator[str]:
     noun = "simulated participant" if study.simulated else "participant"
     people = counted(sum(arm["allocated"] for arm in arms.values()), noun)
     name = design_name(study) if study.is_ab_ba else design_name(study).lower()
-    verb = "compared" if len(study.conditions) > 1 else "tried"
+    verb = "compared" if study.compares else "tried"
     yield f"This {name} study {verb} {listed(study.conditions)} with {people}."
     if study.quota:
         yield f"The planned sample size was {study.quota:,}."
@@ -98,7 +98,7 @@ def _exclusions(analysis: Analysis) -> Iterator[str]:
 
 def _statistics(analysis: Analysis) -> Iterator[str]:
     study, plan, outcomes = analysis.study, analysis.study.plan, analysis.results["outcomes"]
-    if len(study.conditions) < 2:
+    if not study.compares:
         yield "Outcomes are described by their means with 95% t intervals; nothing is tested."
         return
     labels = {column: f"“{outcome['label']}”" for column, outcome in outcomes.items()}

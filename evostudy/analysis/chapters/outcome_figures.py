@@ -110,6 +110,10 @@ def _people(figure: Figure, rows: pd.DataFrame, shown: pd.Series, variable: Vari
     plots.name_positions(left, study.conditions)
     _label_values(left, variable)
     right.sharey(left)
+    # The interval of a cell of two or three people would flatten everything else, so it may run off the plot.
+    low, high = rows["value"].min() - _spread(variable), rows["value"].max() + _spread(variable)
+    if high > low:
+        left.set_ylim(low - 0.12 * (high - low), high + 0.12 * (high - low))
     if not is_crossover:
         plots.mean_markers(
             right, range(len(study.conditions)), list(_by_condition(rows, study).values()), None

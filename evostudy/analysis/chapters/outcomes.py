@@ -63,8 +63,12 @@ def overview_chapter(analysis: Analysis) -> Chapter:
     outcomes = list(analysis.results["outcomes"].values())
     if len(outcomes) < 2:
         return Chapter("", [])
-    if len(analysis.study.conditions) == 1:
-        rows = [{"Outcome": each["label"]} | _description(*each["conditions"].values()) for each in outcomes]
+    if not analysis.study.compares:
+        rows = [
+            {"Outcome": outcome["label"], "Condition": name} | _description(summary)
+            for outcome in outcomes
+            for name, summary in outcome["conditions"].items()
+        ]
         return Chapter("All outcomes", [Table("All outcomes", rows)])
     adjusted = ", adjusted for period" if analysis.study.design == "crossover" else ""
     caption = f"All outcomes: means, and the planned comparison{adjusted}"

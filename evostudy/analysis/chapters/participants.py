@@ -155,7 +155,11 @@ def _waiting(waiting: Result) -> list[Block]:
         for name, waits in waiting.items()
     ]
     note = Note("A slower condition can make people stop sooner, whatever its pictures are like.")
-    return [Table("Waiting for a screen, by condition", rows), note] if rows else []
+    return (
+        [Table("Waiting for a screen, by condition", rows), note]
+        if rows
+        else [Paragraph("No waits were logged.")]
+    )
 
 
 def _characteristics(analysis: Analysis) -> list[Block]:

@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from evostudy.common.sections import Block, Cell, Paragraph, Pictures, Plot, Section, Table
+from evostudy.common.sections import Block, Cell, Paragraph, Plot, Section, Table
 from evostudy.study.tasks.base import Column, Data, Period
 
 DELAYS = {
@@ -39,7 +39,6 @@ MEASURES = (
     _figure("transport_seconds", "Mean wait for an upload or a painting, less the server's work on it"),
     _figure("training_seconds", "Time to train the classifier in use, features included"),
     _figure("testing_seconds", "Time to classify the imagined recording, features included"),
-    _figure("painting_seconds", "Time to make the kept painting"),
 )
 
 
@@ -67,16 +66,6 @@ def sections(periods: Sequence[Period]) -> list[Section]:
         Paragraph(
             f"EEG picked the style of {from_eeg} of the {len(rows)} kept paintings; for the others the "
             f"person chose it. Paintings in the style of an example made by this program: {on_examples}."
-        ),
-        Pictures(
-            "The kept paintings",
-            [
-                (
-                    f"{period.participant}: {row['style']}",
-                    period.file(period.state["paintings"][period.state["kept"]]["id"]),
-                )
-                for period, row in zip(periods[:24], rows, strict=False)
-            ],
         ),
     ]
     if recorded := [row for row in rows if row["eeg_classifier"]]:

@@ -32,8 +32,10 @@ def read_style(action: ReadEeg) -> Data:
     recordings = []
     for upload in action.recordings:
         # People select a whole folder's files, and the recording to classify must not be trained on.
-        if upload not in (action.imagined, action.labels):
-            recordings.append(read_recording(upload.name, upload.content))
+        if upload != action.labels:
+            recording = read_recording(upload.name, upload.content)
+            if not np.array_equal(recording.signals, imagined.signals):
+                recordings.append(recording)
         if sum(recording.signals.size for recording in recordings) > MAX_SAMPLES:
             raise UserError(f"the recordings hold over {MAX_SAMPLES // 10**6} million values; use fewer")
     if not recordings:

@@ -72,8 +72,9 @@ export function mount(main, page) {
 
   function showStyle() {
     const { reading } = view;
-    const usable = view.styles.filter((style) => view.can_add_work || view.works.some((work) => work.style === style));
-    chosen.style = reading?.style ?? chosen.style ?? view.works[0].style;
+    const hasWork = (style) => view.works.some((work) => work.style === style);
+    const usable = view.styles.filter((style) => view.can_add_work || hasWork(style));
+    chosen.style = reading?.style ?? chosen.style ?? view.styles.find(hasWork);
     const works = view.works.filter(({ style }) => style === chosen.style);
     const work = works.find(({ id }) => id === chosen.work) ?? works[0];
     chosen.work = work?.id;

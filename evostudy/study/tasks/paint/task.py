@@ -19,7 +19,6 @@ from evostudy.engine.painter.styles import STYLES, style_named
 from evostudy.engine.painter.uploads import MAX_BYTES, pictures_in, read_picture
 from evostudy.study.pictures import File, Picture, Stored, digest
 from evostudy.study.tasks.base import (
-    Column,
     Data,
     Outcome,
     Period,
@@ -67,7 +66,6 @@ class PaintTask(Task):
     screen = Path(__file__).parent
     largest_action = MAX_UPLOAD_BYTES * 4 // 3 + 20_000
     measures = measures.MEASURES
-    logged = (Column("server_seconds", "continuous", "The server's work on a paint action", role="info"),)
 
     def __init__(self, options: PaintOptions, medium: None = None) -> None:
         super().__init__(options, medium)
@@ -179,13 +177,8 @@ class PaintTask(Task):
             raise Refused("paint.needs_mood")
         draft, source = map(decode, turn.files([Stored(state["draft"]["id"]), picture]))
         seed = int(turn.rng("painting", len(state["paintings"])).integers(2**31))
-
-        def make() -> tuple[File, float]:
-            started = time.perf_counter()
-            painting = shift_hue(transfer(draft, source, side=self.options.size, seed=seed), valence)
-            return File.of(encode(painting, "png")), time.perf_counter() - started
-
-        file, seconds = turn.compute(make)
+        painted = turn.compute(lambda: transfer(draft, source, side=self.options.size, seed=seed))
+        file = File.of(encode(shift_hue(painted, valence), "png"))
         painting = {
             "id": file.id,
             "style": work["style"],
@@ -200,7 +193,6 @@ class PaintTask(Task):
             "draft_source": state["draft"]["source"],
             "valence": valence,
             "valence_source": "self_report" if reading["valence"] is None else "column",
-            "painting_seconds": seconds,
         }
         return Outcome({"painting": painting}, [file])
 

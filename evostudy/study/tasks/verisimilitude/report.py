@@ -58,7 +58,7 @@ def _rate_section(periods: Sequence[Period], title: str) -> Section:
             "times the share of human works in a set. Intervals allow for each judge seeing many sets and "
             "each set being seen by many judges; with a single set or judge, they hold for that one alone. "
             "An interval that includes chance does not show that the works are indistinguishable: look at "
-            "its lower end."
+            "its lower end. Intervals elsewhere in this report are over judges, for these very sets."
         ),
         Table("Verisimilitude by artist", rows),
         Plot(
@@ -108,6 +108,6 @@ def delays(path: Path | None) -> Section:
         return delay_section(read_delays(path))
     missing = (
         "Transport, training and testing delays arise while the paintings are made, and none were supplied. "
-        "To show them here, set the task's `delays` to the measures.csv of the painting study."
+        "To show them here, set the task's option “delays” to the measures.csv of the painting study."
     )
     return Section("Delays", [Paragraph(missing)])

@@ -38,8 +38,8 @@ class VerisimilitudeOptions(TaskOptions):
     """By default, one for each machine work."""
     size: int = Field(512, ge=64, le=1024)
     """The most pixels on a picture's side."""
-    delays: LocalPath | None = None
-    """The measures.csv of the study that made the paintings, for the report."""
+    delays: LocalPath | None = Field(None, exclude=True)
+    """The measures.csv of the study that made the paintings. Only the report uses it, so it is not pinned."""
 
     @model_validator(mode="after")
     def _has_both_folders(self) -> Self:

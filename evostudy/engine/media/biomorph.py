@@ -29,9 +29,13 @@ class Biomorph(BoundedMedium):
         return cdist(first, second, "chebyshev")
 
     def render(self, genomes: Genomes) -> Pixels:
+        from evostudy.engine.media.strokes import draw_strokes
+
         pictures = np.full((len(genomes), SIZE, SIZE, 3), 255, np.uint8)
         for picture, genome in zip(pictures, genomes, strict=True):
-            _draw(picture, segments(genome))
+            lines = segments(genome)
+            corner, side = _frame(lines)
+            draw_strokes(picture, (lines - corner) * (SIZE / side), _stroke(lines))
         return pictures
 
     def render_files(self, genomes: Genomes) -> list[bytes]:
@@ -41,15 +45,6 @@ class Biomorph(BoundedMedium):
 def segments(genome: Genomes) -> NDArray[np.int64]:
     """[2**depth - 1, start and end, x and y], with y pointing down: the trunk, one half, then its mirror."""
     return _step_counts(int(genome[8])) @ np.asarray(genome[:8], np.int64)
-
-
-def rasterise(svg: bytes) -> Pixels:
-    """The picture in one of this medium's own files, for a simulated participant to look at."""
-    path = svg.partition(b' d="')[2].partition(b'"')[0]
-    half = np.array(path.replace(b"M", b" ").split(), np.int64).reshape(-1, 2, 2)
-    picture = np.full((SIZE, SIZE, 3), 255, np.uint8)
-    _draw(picture, np.concatenate([half, half * (-1, 1)]))
-    return picture
 
 
 @cache
@@ -78,13 +73,6 @@ def _frame(lines: NDArray[np.int64]) -> tuple[NDArray[np.float64], float]:
 def _stroke(lines: NDArray[np.int64]) -> float:
     """A figure that is a single point gets a bold dot, so that its picture does not look empty."""
     return STROKE if lines.any() else 6 * STROKE
-
-
-def _draw(picture: Pixels, lines: NDArray[np.int64]) -> None:
-    from evostudy.engine.media.strokes import draw_strokes
-
-    corner, side = _frame(lines)
-    draw_strokes(picture, (lines - corner) * (SIZE / side), _stroke(lines))
 
 
 def _svg(lines: NDArray[np.int64]) -> bytes:

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evostudy.engine.media.biomorph import Biomorph, rasterise, segments
+from evostudy.common.pictures import decode
+from evostudy.engine.media.biomorph import Biomorph, segments
 
 genotypes = st.tuples(*[st.integers(-9, 9)] * 8, st.integers(2, 9))
 
@@ -67,6 +68,8 @@ def test_a_figure_that_collapses_to_a_point_is_a_visible_dot(depth):
 
 
 @given(genotypes)
-def test_a_simulated_participant_sees_in_the_vector_file_what_is_rendered(genes):
+def test_the_pixels_show_what_an_svg_renderer_makes_of_the_vector_drawing(genes):
     genomes = np.array([genes])
-    assert (rasterise(Biomorph().render_files(genomes)[0]) == Biomorph().render(genomes)[0]).all()
+    vector, pixels = decode(Biomorph().render_files(genomes)[0]), Biomorph().render(genomes)[0]
+    assert (vector[pixels < 64] < 200).all()
+    assert (vector[pixels == 255] > 128).all()

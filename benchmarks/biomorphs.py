@@ -1,0 +1,75 @@
+"""The immune filter and the judge screen, against their targets."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from evostudy.engine.media.base import Genomes
+from evostudy.engine.media.biomorph import Biomorph
+from evostudy.engine.methods.immune.filter import Detectors, ImmuneFilter
+from evostudy.engine.methods.immune.simulation import Taste, first_visit
+
+MEDIUM = Biomorph()
+IMMUNE = ImmuneFilter(MEDIUM)
+RNG = np.random.default_rng(7)
+
+
+def timed(label: str, work: Callable[[], Any], *, repeats: int = 1) -> Any:
+    seconds = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        seconds.append(time.perf_counter() - start)
+    print(f"{label:<62}{np.median(seconds) * 1000:9.1f} ms")
+    return result
+
+
+def survivors_by_tree(detectors: Detectors, count: int) -> Genomes:
+    """The best alternative from a library: rejection sampling against SciPy's k-d tree."""
+    scale = IMMUNE.radius + 0.5
+    tree, found = KDTree(detectors / scale), MEDIUM.sample(0, RNG)
+    while len(found) < count:
+        candidates = MEDIUM.sample(2048, RNG)
+        nearest, _ = tree.query(candidates / scale, p=np.inf, distance_upper_bound=1)
+        found = np.concatenate([found, candidates[np.isinf(nearest)]])
+    return found[:count]
+
+
+def reject_until_nothing_is_left(detectors: Detectors) -> Detectors:
+    """An irregular cover that only just closes, which is the hard case for a proof."""
+    while len(detectors) < 4500:
+        detectors = np.concatenate([detectors, IMMUNE.survivors(detectors, 250, RNG).genomes])
+    while len(gaps := IMMUNE.gaps(detectors)[0]):
+        corners = RNG.permutation(gaps[:, 0])[:200]
+        detectors = np.concatenate(
+            [detectors, MEDIUM.clip(corners + RNG.uniform(-1, 1, corners.shape) * IMMUNE.radius)]
+        )
+    return detectors
+
+
+def filtering() -> None:
+    IMMUNE.warm_up()
+    people = [first_visit(IMMUNE, Taste.random(RNG), RNG)[0] for _ in range(20)]
+    group = np.concatenate(people)
+    timed(
+        "50 survivors, group of 7", lambda: IMMUNE.survivors(np.concatenate(people[:7]), 50, RNG), repeats=9
+    )
+    timed("50 survivors, group of 20 (target 100 ms)", lambda: IMMUNE.survivors(group, 50, RNG), repeats=9)
+    timed("  the same with SciPy's k-d tree", lambda: survivors_by_tree(group, 50), repeats=3)
+    covers = {"just closed": reject_until_nothing_is_left(group), "at random": MEDIUM.sample(200_000, RNG)}
+    for name, cover in covers.items():
+        label = f"Empty consensus, {len(cover):,} detectors {name} (target 2 s)"
+        answer = timed(label, lambda cover=cover: IMMUNE.survivors(cover, 50, RNG))
+        print(f"  answer: {answer.verdict}")
+    errors = [abs(IMMUNE.coverage(own) - IMMUNE.exact_coverage(own)) for own in people[:5]]
+    print(f"Largest error of coverage among 5 people (target 0.5 points){max(errors) * 100:11.2f} points")
+    figures = MEDIUM.sample(1000, RNG)
+    timed("1,000 figures as SVG", lambda: MEDIUM.render_files(figures), repeats=3)
+    timed("1,000 figures as pixels", lambda: MEDIUM.render(figures), repeats=3)
+
+
+if __name__ == "__main__":
+    filtering()

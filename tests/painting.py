@@ -10,6 +10,8 @@ from PIL import Image
 
 from evostudy.common.errors import UserError
 from evostudy.engine.painter.styles import STYLES
+from evostudy.study.export import Export
+from evostudy.study.pilot import Browser
 
 RATE = 128
 CHANNELS = ["C3", "C4", "O1", "O2"]
@@ -48,3 +50,18 @@ def picture_file(picture, file_format="PNG", **options):
         buffer, file_format, **options
     )
     return buffer.getvalue()
+
+
+def enter(host):
+    """A new participant, on the task's first screen."""
+    browser = Browser(host.answer_here)
+    for step in ("consent", "continue", "begin"):
+        browser.act({"type": step})
+    return browser
+
+
+def export(host, folder, **options):
+    exported = Export(host.study, host.database, **options)
+    exported.write(folder, for_report=True)
+    tables = {name: pd.read_csv(folder / f"{name}.csv") for name in ("measures", "events")}
+    return tables, {section.title: section for section in exported.sections()}

@@ -27,7 +27,7 @@ class Level(NamedTuple):
 
 LEVELS = (Level(4, 8, 0.6), Level(2, 8, 0.5), Level(1, 5, 0.28))
 GUIDE_CHANNELS = 16
-GUIDE_WEIGHT = 0.2
+GUIDE_WEIGHT = 0.3
 WORK_SCALE = 1.25
 """Works are enlarged beside the painting, so that their brushwork stays visible."""
 WARM_LIGHT = np.array([1.09, 1.0, 0.84])

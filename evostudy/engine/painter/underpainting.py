@@ -36,8 +36,9 @@ def underpaint(draft: Planes, work: Planes) -> tuple[Planes, Planes]:
     darkness = 1 - luma / np.maximum(paper, 0.05)
     if np.mean((darkness < 0.08) & (paper > 0.45) & (colourfulness < 0.08)) < BARE_PAPER:
         steps = blur(draft, 3 * unit) - blur(draft, 1.2 * unit)
-        edges = steps[..., 0] + 0.5 * np.linalg.norm(steps[..., 1:], axis=-1)
-        lines = np.clip(edges / (abs(np.quantile(edges, 0.98)) + 0.005) - 0.15, 0, 1)
+        # The dark side of an edge is drawn, since matching tones alone can wash it out.
+        edges = np.maximum(steps[..., 0], 0.5 * np.linalg.norm(steps[..., 1:], axis=-1))
+        lines = np.clip(edges / (np.quantile(edges, 0.96) + 0.005) - 0.2, 0, 1)
         ground = _recolour(draft, work, unit)
         return ground + 0.7 * lines[..., None] * (_darkest(work) - ground), lines
     strokes = (darkness - 0.08) / max(0.6 * np.quantile(darkness, 0.998), 0.1)

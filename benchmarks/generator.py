@@ -24,11 +24,13 @@ MODELS = ("builtin", "256", "1024")
 
 
 def best_seconds(work: Callable[[], Any], repeats: int) -> float:
+    """On one thread this is processor time, which other programs on the machine barely change."""
+    clock = time.process_time if torch.get_num_threads() == 1 else time.perf_counter
     durations = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        durations.append(time.perf_counter() - start)
+        durations.append(clock() - start)
     return min(durations)
 
 
@@ -71,7 +73,7 @@ def peak_gigabytes(source: str, count: int) -> float:
 def compare(networks: Any, model: str, folder: Path) -> None:
     torch.manual_seed(0)
     if model == "builtin":
-        source, count, batches, repeats = model, 20, (1, 2, 4, 5, 10, 20), 3
+        source, count, batches, repeats = model, 20, (1, 2, 4, 10, 20), 3
         reference = reference_builtin(networks).eval()
     else:
         source, count, batches, repeats = str(folder / f"{model}.safetensors"), 1, (1,), 2
@@ -85,7 +87,9 @@ def compare(networks: Any, model: str, folder: Path) -> None:
         )
 
     difference = (generator.synthesize(w) - theirs(1, True)).abs().max()
-    ours = best_seconds(lambda: generator.synthesize(w), repeats + 1)
+    if not difference <= 1e-3:
+        sys.exit(f"{model}: the pictures differ by {difference:.1e}, so the timings would mean nothing")
+    ours = best_seconds(lambda: generator.synthesize(w), repeats)
     their_best, batch, fused = min(
         (best_seconds(lambda b=batch, f=fused: theirs(b, f), repeats), batch, fused)
         for batch in batches
@@ -106,12 +110,14 @@ def main() -> None:
     parser.add_argument(
         "models", nargs="*", default=MODELS, help="builtin, or the pixels of a full-width model"
     )
+    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     options = parser.parse_args()
+    torch.set_num_threads(options.threads)
     sys.path.insert(0, str(options.checkout))
     warnings.simplefilter("ignore")
     from training import networks
 
-    print(f"{torch.get_num_threads()} threads, torch {torch.__version__}")
+    print(f"{torch.get_num_threads()} thread(s), torch {torch.__version__}")
     with tempfile.TemporaryDirectory() as folder:
         for model in options.models:
             compare(networks, model, Path(folder))

@@ -1,4 +1,4 @@
-"""StyleGAN2's synthesis network (Karras et al., 2020) in torch. Gradients reach the weights."""
+"""StyleGAN2's synthesis network (Karras et al., 2020) in plain torch, as a GPU runs it."""
 
 import math
 from collections.abc import Callable, Sequence

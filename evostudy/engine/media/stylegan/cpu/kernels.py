@@ -3,6 +3,8 @@
 Every value is summed in one fixed order, however the pictures are batched and the work is divided.
 """
 
+import hashlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,7 +34,7 @@ CONVOLVE, DOUBLE, SMOOTH, TO_RGB = range(4)
 """The kinds of step. An upsampling layer is DOUBLE, which leaves overlapping tiles, and then SMOOTH."""
 
 STEP = np.dtype(
-    [(name, np.int64) for name in ("kind", "row", "size", "inputs", "outputs", "panel", "tiles_at_once")]
+    [(name, np.int64) for name in ("kind", "row", "size", "inputs", "outputs", "panel")]
     + [(name, np.int64) for name in ("source", "target")]  # offsets into the workspace, per picture
     + [
         (name, np.int64) for name in ("affine", "style_bias", "kernel", "energy", "bias", "noise")
@@ -42,6 +44,8 @@ STEP = np.dtype(
 """`size` is the width of the step's input; `earlier` is the offset of the picture so far, or -1."""
 
 DOUBLED_TILE = 2 * TILE + 1
+TILES_AT_ONCE = 32
+"""Enough to pay for fetching a kernel, and few enough to stay in cache."""
 Floats = Any
 _same_in, _same_out = tile_transform(winograd.SAME_IN), tile_transform(winograd.SAME_OUT)
 _double_in, _double_out = tile_transform(winograd.DOUBLE_IN), tile_transform(winograd.DOUBLE_OUT)
@@ -149,11 +153,11 @@ def _convolve(step: Any, x: Floats, styles: Floats, y: Floats, first: int, last:
     side = DOUBLED_TILE if step.kind == DOUBLE else TILE + 2
     size_out = across * DOUBLED_TILE if step.kind == DOUBLE else size
     # The extra vector keeps the planes from falling into the same cache sets.
-    plane_in, plane_out = step.tiles_at_once * inputs + LANES, step.tiles_at_once * outputs + LANES
+    plane_in, plane_out = TILES_AT_ONCE * inputs + LANES, TILES_AT_ONCE * outputs + LANES
     points = advance(spare, side * side * inputs)
     products = advance(points, side * side * plane_in)
-    for start in range(first, last, step.tiles_at_once):
-        tiles = min(step.tiles_at_once, last - start)
+    for start in range(first, last, TILES_AT_ONCE):
+        tiles = min(TILES_AT_ONCE, last - start)
         for index in range(tiles):
             picture, place = divmod(start + index, across * across)
             source, style = (
@@ -209,7 +213,7 @@ def _smooth_row(step: Any, x: Floats, y: Floats, row: int, line: Floats) -> None
 def _colour_row(
     step: Any, x: Floats, style: Floats, earlier: Floats, y: Floats, row: int, spare: Floats
 ) -> None:
-    """One row of the picture [colour, y, x], which is the earlier picture enlarged plus this layer's colours."""
+    """One row of the picture [colour, y, x]: the earlier picture enlarged, plus this layer's colours."""
     size, inputs, half, clamp = step.size, step.inputs, step.size // 2, np.float32(step.clamp)
     near, far = np.float32(BLUR[1]), np.float32(BLUR[0])
     mixing, line = spare, advance(spare, inputs)
@@ -235,8 +239,8 @@ def _colour_row(
             target[2 * column + 1] += near * line[column + 1] + far * line[column + 2]
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
-def run(steps: Any, w: Any, workspace: Any, scratch: Any, part: int, parts: int) -> None:
+@_helper
+def _run(steps: Any, w: Any, workspace: Any, scratch: Any, part: int, parts: int) -> None:
     """Does one of `parts` equal shares of each step, for w [count, rows, w_dim].
 
     With several parts, all must finish a step before any starts the next.
@@ -271,3 +275,19 @@ def run(steps: Any, w: Any, workspace: Any, scratch: Any, part: int, parts: int)
         else:
             tiles = count * (size // TILE) ** 2
             _convolve(step, x, styles, y, tiles * part // parts, tiles * (part + 1) // parts, spare)
+
+
+def _cached_entry() -> Any:
+    """Numba notices changes to this file alone. It does key its cache on a closure, so that holds the rest."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    version = hashlib.sha256(sources + repr(BLUR).encode()).digest()
+
+    @njit(nogil=True, cache=True)
+    def run(steps: Any, w: Any, workspace: Any, scratch: Any, part: int, parts: int) -> None:
+        _ = version
+        _run(steps, w, workspace, scratch, part, parts)
+
+    return run
+
+
+run = _cached_entry()

@@ -117,7 +117,7 @@ class CompiledSynthesis:
     def _scratch_needed(self, step: dict[str, Any]) -> int:
         channels = step["inputs"] + step["outputs"] + 2 * LANES
         if step["kind"] in (CONVOLVE, DOUBLE):
-            return channels * (self._batch + DOUBLED_TILE**2 * (step["tiles_at_once"] + 1))
+            return channels * (self._batch + DOUBLED_TILE**2 * (kernels.TILES_AT_ONCE + 1))
         return channels * (self._batch + step["size"] + 3)
 
     def _keep(self, tensor: Tensor) -> int:
@@ -145,8 +145,6 @@ class CompiledSynthesis:
         step |= {
             "outputs": outputs,
             "panel": panel,
-            # Wide layers need many tiles to pay for fetching the kernel; narrow ones stay in cache with few.
-            "tiles_at_once": min(max(inputs * outputs // 4096, 2), 8) * 8,
             "kernel": self._keep(torch.from_numpy(np.kron(along_axis, along_axis)).float() @ taps),
             "energy": self._keep(_padded(layer.energy, 0, 1)),
             "bias": self._keep(_padded(layer.bias, 0) * math.sqrt(2)),

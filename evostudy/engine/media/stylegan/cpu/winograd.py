@@ -24,13 +24,15 @@ def _polynomial_product(points: list[float]) -> tuple[Matrix, Matrix, Matrix]:
     return evaluation(TILE), evaluation(len(points) + 2 - TILE) / divisors[:, None], interpolation
 
 
-# Same size: 6 inputs give 4 outputs by 6 products, not 12. These points round less than 0, ±1, ±2.
-_tile, SAME_KERNEL, _interpolation = _polynomial_product([0, 0.75, -0.75, 1.5, -1.5])
+# Both sets of points are chosen to round less than the usual 0, ±1, ±2.
+
+# Same size: 6 inputs give 4 outputs by 6 products, not 12.
+_tile, SAME_KERNEL, _interpolation = _polynomial_product([0, 0.625, -0.625, 1.5, -1.5])
 SAME_IN, SAME_OUT = _interpolation.T, _tile.T
 
 # Twice the size: 4 inputs give 9 outputs, the last overlapping the next tile's first, by 9 products, not 12.
 # The outer taps make the even outputs. The middle tap makes the odd ones: it serves the last four products.
-_tile, _outer_taps, _interpolation = _polynomial_product([0, 1, -1, 0.5])
+_tile, _outer_taps, _interpolation = _polynomial_product([0, 0.625, -1, 1.75])
 DOUBLE_IN = np.vstack([_tile, np.eye(TILE)])
 DOUBLE_KERNEL = np.vstack([np.insert(_outer_taps, 1, 0, axis=1), [0, 1, 0]])
 DOUBLE_OUT = np.zeros((9, 9))

@@ -7,8 +7,8 @@ from typing import Any
 
 from evostudy.common.errors import UserError
 
-MAX_INSTRUCTIONS = 1_500_000
-"""In one file. A snapshot of three full-size networks has about a tenth of these."""
+MAX_INSTRUCTIONS = 1_000_000
+"""In one file. A snapshot of three full-size networks has about 32,000."""
 
 # Nothing here is ever imported. The list only tells a checkpoint from a file that tries to run a program.
 _EXPECTED_NAMES = re.compile(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +65,15 @@ class Lstm:
     title = "LSTM on the paper's features"
     UNITS = 32
     EPOCHS = 60
+    ADAM: ClassVar[dict[str, Any]] = {
+        "lr": 0.01,
+        "weight_decay": 0.01,
+        "beta1": 0.9,
+        "beta2": 0.999,
+        "eps": 1e-8,
+        "amsgrad": False,
+        "maximize": False,
+    }
 
     def describe(self, windows: Floats, rate: float) -> Floats:
         # Referring to the average channel removes what all electrodes share.
@@ -75,11 +84,12 @@ class Lstm:
     def fit(self, described: Floats, classes: NDArray[np.intp]) -> Predictor:
         import torch
         from torch import nn
+        from torch.optim.adam import adam
 
         mean, spread = described.mean(axis=(0, 1)), described.std(axis=(0, 1)) + 1e-6
         lstm = nn.LSTM(described.shape[-1], self.UNITS, batch_first=True)
         head = nn.Linear(self.UNITS, int(classes.max()) + 1)
-        parameters = [*lstm.parameters(), *head.parameters()]
+        parameters: list[torch.Tensor] = [*lstm.parameters(), *head.parameters()]
         generator = torch.Generator().manual_seed(0)
         for parameter in parameters:
             nn.init.uniform_(parameter, -0.05, 0.05, generator)
@@ -92,11 +102,13 @@ class Lstm:
 
         inputs, targets = standardise(described), torch.tensor(classes)
         loss = nn.CrossEntropyLoss(weight=1 / targets.bincount())
-        optimiser = torch.optim.Adam(parameters, lr=0.01, weight_decay=0.01)
+        # The class torch.optim.Adam would import the compiler, which takes far longer than this training.
+        means, squares = ([torch.zeros_like(each) for each in parameters] for _ in range(2))
+        steps = [torch.zeros(()) for _ in parameters]
         for _ in range(self.EPOCHS):
-            optimiser.zero_grad()
-            loss(logits(inputs), targets).backward()
-            optimiser.step()
+            gradients = list(torch.autograd.grad(loss(logits(inputs), targets), parameters))
+            with torch.no_grad():
+                adam(parameters, gradients, means, squares, [], steps, **self.ADAM)
         return _one_thread()(lambda features: logits(standardise(features)).softmax(dim=1).detach().numpy())
 
 

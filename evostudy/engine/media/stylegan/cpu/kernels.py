@@ -50,7 +50,7 @@ Floats = Any
 _same_in, _same_out = tile_transform(winograd.SAME_IN), tile_transform(winograd.SAME_OUT)
 _double_in, _double_out = tile_transform(winograd.DOUBLE_IN), tile_transform(winograd.DOUBLE_OUT)
 _narrow_product, _wide_product = block_product(1), block_product(MAX_PRODUCT_VECTORS)
-_helper = njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_helper = njit(error_model="numpy")
 
 
 @_helper
@@ -278,7 +278,7 @@ def _run(steps: Any, w: Any, workspace: Any, scratch: Any, part: int, parts: int
 
 
 def _cached_entry() -> Any:
-    """Numba notices changes to this file alone. It does key its cache on a closure, so that holds the rest."""
+    """Numba notices changes only to this file and to a closure, so a closure holds a hash of the rest."""
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     version = hashlib.sha256(sources + repr(BLUR).encode()).digest()
 

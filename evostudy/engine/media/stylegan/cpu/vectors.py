@@ -6,15 +6,17 @@ LLVM splits them to fit a processor with narrower registers.
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import binding, ir
-from numba import config, types
+from llvmlite import ir
+from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, register_model
 
 from evostudy.engine.media.stylegan.cpu.winograd import Matrix
 
 LANES = 16
-_HAS_WIDE_REGISTERS = "+avx512f" in (config.CPU_FEATURES or binding.get_host_cpu_features().flatten())
+_TARGET_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]
+_HAS_WIDE_REGISTERS = "+avx512f" in _TARGET_FEATURES
 PRODUCT_ROWS, MAX_PRODUCT_VECTORS = (8, 2) if _HAS_WIDE_REGISTERS else (4, 1)
 """The block of a matrix product that stays in registers."""
 

@@ -1,6 +1,6 @@
 """The batik paper's four methods and Thompson sampling, on simulated raters at equal numbers of ratings."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -67,12 +67,7 @@ def _all_methods(results: "DataFrame") -> list[Table | Plot | Paragraph | Paired
     means = results.pivot_table("quality", "method", "ratings", sort=False).dropna(axis=1)
     at_90 = results[results["ratings"] == 90]
     by_method = at_90.groupby("method", sort=False)[["patterns shown", "surrogate correlation"]].mean()
-    table = (
-        means.add_suffix(" ratings")
-        .join(by_method.add_suffix(" at 90"))
-        .reset_index()
-        .replace({np.nan: None})
-    )
+    table = means.add_suffix(" ratings").join(by_method.add_suffix(" at 90")).reset_index()
     baseline = _mean_quality(results, "IGA-T", 270).mean()
     finding = (
         "The paper's people stopped after 55 ratings on average with IGA-BPFIF, and after 253 with IGA-T. "
@@ -80,13 +75,15 @@ def _all_methods(results: "DataFrame") -> list[Table | Plot | Paragraph | Paired
         f"{means[54]['IGA-T']:.2f} in as many, and {baseline:.2f} in 270."
     )
     return [
-        Table("Mean quality by number of ratings", table.to_dict("records")),
+        Table("Mean quality by number of ratings", _rows(table)),
         Paragraph(finding),
-        Plot("Quality by number of ratings", results.to_dict("records"), "ratings", "quality", "method"),
-        PairedTests(
-            "Quality at 90 ratings, within raters", at_90.to_dict("records"), "quality", "rater", "method"
-        ),
+        Plot("Quality by number of ratings", _rows(results), "ratings", "quality", "method"),
+        PairedTests("Quality at 90 ratings, within raters", _rows(at_90), "quality", "rater", "method"),
     ]
+
+
+def _rows(frame: "DataFrame") -> list[Any]:
+    return frame.replace({np.nan: None}).to_dict("records")
 
 
 def _mean_quality(results: "DataFrame", method: str, ratings: int) -> "Series":

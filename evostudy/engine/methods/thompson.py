@@ -7,6 +7,7 @@ then shows the favourite of one taste drawn from the posterior.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -120,7 +121,9 @@ class Thompson(RatingMethod):
         levels = self._levels.of(np.concatenate([each["genomes"] for each in history])[rated])
         ratings = np.concatenate([each["given"] for each in history])[rated].mean(1)
         ages = np.repeat(np.arange(len(history), 0, -1), self.population)[rated]
-        singles, pairs = self.draw_tastes(levels, ages, ratings, self.population, rng)
+        # On matrices this small, BLAS threads spend far longer waiting for each other than working.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            singles, pairs = self.draw_tastes(levels, ages, ratings, self.population, rng)
         starts = rng.integers(self._levels.counts, size=(self.population, _RESTARTS, levels.shape[1]))
         starts[:, 0] = levels[ratings.argmax()]
         seen = {row.tobytes() for row in levels}
@@ -187,6 +190,14 @@ class Thompson(RatingMethod):
             if candidate.tobytes() not in seen:
                 return candidate
         return peak
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.linalg  # noqa: F401  SciPy has a BLAS of its own, which must be loaded to be found.
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def liking(singles: Floats, pairs: Floats, present: Floats) -> Floats:

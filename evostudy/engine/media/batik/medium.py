@@ -90,7 +90,7 @@ class Batik(BoundedMedium):
     def print_png(self, genome: Genomes) -> bytes:
         """The cloth twelve inches square."""
         chosen, side = self._chosen(genome), TILE_PIXELS // _PATCHES
-        reach = [_layer(*each).reshape(_PATCHES, side, _PATCHES, side).any((1, 3)) for each in chosen]
+        reach = [_layer(*each).reshape(_PATCHES, side, _PATCHES, side).max((1, 3)) for each in chosen]
 
         def patch(row: int, column: int) -> Shades:
             marks = _marks(compress(chosen, (each[row, column] for each in reach)))

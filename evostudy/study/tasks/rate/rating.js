@@ -4,6 +4,8 @@ import { storage } from "../../static/memory.js";
 import { slider } from "./slider.js";
 
 const MOST_HESITATION_MS = 3_600_000;
+// Once the ratings have stood this long, the next screen is fetched in case they are final.
+const SETTLED_MS = 250;
 const drafts = storage("sessionStorage", "evostudy ratings");
 
 export function rating(view, page) {
@@ -14,6 +16,7 @@ export function rating(view, page) {
   const screen = JSON.stringify([view.generation, view.scale, view.patterns.map(({ genes }) => genes)]);
   const draft = drafts.read();
   let touchedAt = now();
+  let guess = null;
 
   const cards = view.patterns.map((pattern, place) => {
     const label = t("pattern", { number: place + 1 });
@@ -50,6 +53,8 @@ export function rating(view, page) {
   const ratings = () =>
     rated().map(({ place, given: [low, high], hesitation_ms }) => ({ place, low, high, hesitation_ms: Math.round(hesitation_ms) }));
 
+  const onward = () => ({ type: "rate", ratings: ratings(), assist: parts.assist.checked });
+
   function refresh() {
     const count = rated().length;
     for (const { root, pattern, given, slider, tag, undo } of cards) {
@@ -65,10 +70,14 @@ export function rating(view, page) {
     parts.total.textContent = t("total", { count: view.rated + count, limit: view.limit });
     Object.assign(parts.progress, { max: needed || cards.length, value: count });
     parts.next.classList.toggle("primary", count >= needed);
+    clearTimeout(guess);
+    if (count >= needed) guess = setTimeout(() => parts.root.isConnected && page.ahead(onward()), SETTLED_MS);
   }
 
+  parts.assist.onchange = refresh;
   parts.next.onclick = () => {
-    if (rated().length >= needed) return page.send({ type: "rate", ratings: ratings(), assist: parts.assist.checked });
+    clearTimeout(guess);
+    if (rated().length >= needed) return page.send(onward());
     parts.root.classList.add("incomplete");
     page.alert(t("incomplete"));
     const missing = cards.find(({ given, pattern }) => !given && pattern.need === "required");

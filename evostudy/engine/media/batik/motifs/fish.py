@@ -60,8 +60,8 @@ def fish() -> dict[str, str]:
         "blossom": fan(68 + 8j, (-6, 56, 25), 58, 24, b.veins) + dorsal + _body(_blossom, 80),
         "flying": fork + wings + _body(b.seeds, 40),
         "loach": fan(88 + 4j, (14, 74, 44), 46, 18, b.rib)
-        + Blade(wriggle, 44, _PLUMP).fringe(22, 24, 11)
-        + _body(b.chevrons, 44, wriggle),
+        + Blade(wriggle, 44, _PLUMP).fringe(13, 20, 11, [-1])
+        + _body(b.lattice, 44, wriggle),
         "fishbone": line(tendril("72,10 96,4 112,10", 11) + tendril("72,10 80,32 94,44", 10, -1.6), 4.2)
         + dorsal
         + belly

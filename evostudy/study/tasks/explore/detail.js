@@ -46,7 +46,7 @@ export function mountDetail(element, { make, t, signal }, { onStar }) {
   };
   parts.replay.onclick = play;
   parts.star.onclick = () => onStar(sample);
-  parts.root.onclick = (event) => event.target === parts.root && parts.root.close();
+  parts.root.addEventListener("click", (event) => event.target === parts.root && parts.root.close());
   signal.addEventListener("abort", stop);
   element.append(parts.root);
 

@@ -26,7 +26,7 @@ export class Features {
 }
 
 export function format(name, value) {
-  return SHARES.includes(name) ? `${Number((100 * value).toFixed(1))}%` : String(Number(value.toFixed(3)));
+  return SHARES.includes(name) ? `${Number((100 * value).toFixed(1))}%` : String(Number(value.toFixed(value < 1 ? 3 : 2)));
 }
 
 export function formatRange(t, name, [low, high]) {

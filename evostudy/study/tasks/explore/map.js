@@ -63,7 +63,7 @@ export function mountMap(canvas, { signal }, { onOpen, onPoint }) {
 
   canvas.onpointermove = (event) => point(under(event));
   canvas.onpointerleave = () => point(null);
-  canvas.onclick = (event) => under(event) !== null && onOpen(under(event));
+  canvas.addEventListener("click", (event) => under(event) !== null && onOpen(under(event)));
   canvas.onkeydown = (event) => {
     if (event.key in ARROWS) {
       point(cursor === null ? dots.length - 1 : (towards(ARROWS[event.key]) ?? cursor));

@@ -126,8 +126,8 @@ export function mount(main, page) {
   const ticker = setInterval(tick, TICK_MS);
   signal.addEventListener("abort", () => clearInterval(ticker));
 
-  parts.sliders.onkeydown = () => (isKeyboard = true);
-  parts.sliders.onpointerdown = () => (isKeyboard = false);
+  parts.sliders.addEventListener("keydown", () => (isKeyboard = true));
+  parts.sliders.addEventListener("pointerdown", () => (isKeyboard = false));
   // A handle that is dragged away and back again reports no change.
   parts.sliders.onpointerup = parts.sliders.onpointercancel = sendRegion;
   parts.matchGoal.onclick = () => steerTo(view.goal);

@@ -90,7 +90,8 @@ def comments_chapter(analysis: Analysis) -> Chapter:
         count = counted(len(rows), "answer") + (
             f"; the first {len(quotes)} here, all in responses.csv" if len(quotes) < len(rows) else ""
         )
-        label = variables[str(question)].label if question in variables else str(question)
+        variable = variables.get(str(question))
+        label = (variable.meaning or variable.label) if variable else str(question)
         blocks.append(Quotes(f"{label} ({count})", quotes))
     return Chapter("Comments", blocks)
 

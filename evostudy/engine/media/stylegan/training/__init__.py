@@ -1,0 +1,1 @@
+"""Training and distillation of StyleGAN2 generators."""

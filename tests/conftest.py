@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.serving import Server
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
@@ -28,3 +30,35 @@ def evostudy():
         return result
 
     return run
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """serve(study, "key=value", ...) starts a server that is killed when the test ends."""
+    servers = []
+
+    def start(study, *settings, **options):
+        servers.append(Server(study, tmp_path / f"server{len(servers)}", *settings, **options))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture
+def host(tmp_path):
+    """host(study, "key=value", ...) answers requests in this process. Calls in one test share their data."""
+    from evostudy.study.file.reading import load_study
+    from evostudy.study.host import Host
+    from evostudy.study.store.database import Database
+
+    hosts = []
+
+    def start(study, *settings, data="data"):
+        hosts.append(Host(load_study(study, settings), Database(tmp_path / data)))
+        return hosts[-1]
+
+    yield start
+    for each in hosts:
+        each.close()

@@ -19,7 +19,14 @@ def encode(pixels: Pixels, file_format: Format = "webp") -> bytes:
     return buffer.getvalue()
 
 
-def decode(content: bytes) -> Pixels:
+def decode(content: bytes, *, svg_width: int = 256) -> Pixels:
+    """Any file that a medium sends to a browser."""
+    if content.startswith(b"<"):
+        import resvg_py
+
+        content = resvg_py.svg_to_bytes(
+            svg_string=content.decode(), width=svg_width, background="white", skip_system_fonts=True
+        )
     return np.asarray(Image.open(io.BytesIO(content)).convert("RGB"))
 
 

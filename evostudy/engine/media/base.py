@@ -53,6 +53,8 @@ class BoundedMedium(Medium):
     upper: NDArray[Any]
     """Inclusive bounds per gene. Bounds of an integer type make the genes whole numbers."""
     gene_names: tuple[str, ...]
+    is_categorical = False
+    """Whether a gene's values are names, with no order among them."""
 
     @property
     def is_discrete(self) -> bool:

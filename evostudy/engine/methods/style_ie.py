@@ -37,5 +37,7 @@ class StyleIE(Breeder):
         noise = (rng.standard_normal(crossed.shape) * deviations) @ axes
         # The divisor does for W what keeping the norm does for Z, so one strength means one amount of change.
         genomes = mean + (crossed - mean + strength * noise) / np.sqrt(1 + strength**2)
-        origins = [SCOPES[scope] + "+mutation" * bool(flag) for scope, flag in zip(scopes, mutated, strict=True)]
+        origins = [
+            SCOPES[scope] + "+mutation" * bool(flag) for scope, flag in zip(scopes, mutated, strict=True)
+        ]
         return Brood(genomes, parents.tolist(), origins)

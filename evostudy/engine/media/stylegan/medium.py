@@ -13,6 +13,8 @@ from evostudy.engine.media.base import Genomes, Medium
 from evostudy.engine.media.stylegan.sources import BUILTIN, HubFile, parse_source
 
 if TYPE_CHECKING:
+    import torch
+
     from evostudy.engine.media.stylegan.generator import Generator
 
 BANDS = ("coarse", "middle", "fine")
@@ -96,12 +98,16 @@ class StyleGan(Medium):
         w = self.generator.map(torch.from_numpy(genomes.astype(np.float32)), self.options.label)
         return w.numpy().astype(np.float16)[:, None].repeat(len(BANDS), 1)
 
-    def render(self, genomes: Genomes) -> Pixels:
+    def rows(self, genomes: Genomes) -> "torch.Tensor":
+        """[count, rows, w_dim], truncated: what the synthesis network is given."""
         import torch
 
         generator = self.generator
         rows = torch.from_numpy(self.styles(genomes)[:, generator.band_of_row].astype(np.float32))
-        return to_pixels(generator.synthesize(generator.truncate(rows, self.options.truncation)).numpy())
+        return generator.truncate(rows, self.options.truncation)
+
+    def render(self, genomes: Genomes) -> Pixels:
+        return to_pixels(self.generator.synthesize(self.rows(genomes)).numpy())
 
     def fingerprint(self) -> str:
         return self.generator.fingerprint

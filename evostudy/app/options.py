@@ -1,0 +1,60 @@
+"""The arguments that commands on a study share."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from evostudy.common.errors import UserError
+
+if TYPE_CHECKING:
+    from evostudy.study.store.database import Database
+    from evostudy.study.study import Study
+
+PANEL = "Studies"
+
+StudyName = Annotated[
+    str, typer.Argument(metavar="STUDY", help="A YAML file, or a built-in name such as demo.")
+]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a setting, such as model=builtin."),
+]
+DataFolder = Annotated[
+    Path | None, typer.Option("--data", help="The study's data folder.", show_default="data/STUDY")
+]
+DiscardTrials = Annotated[
+    bool, typer.Option("--discard-trials", help="First erase stored pilots and previews.")
+]
+
+
+def read_study(name: str, overrides: list[str] | None) -> "Study":
+    from evostudy.study.file.reading import load_study
+
+    return load_study(name, overrides or ())
+
+
+def data_folder(study: "Study", given: Path | None) -> Path:
+    """A user's study keeps its data beside its file; a built-in one, under the working folder."""
+    from evostudy.study.file.reading import BUILT_IN
+
+    home = Path() if study.path.parent == BUILT_IN else study.path.parent
+    return given or home / "data" / study.path.stem
+
+
+def open_database(
+    study: "Study", given: Path | None, *, must_exist: bool = False, discard_trials: bool = False
+) -> "Database":
+    from evostudy.study import oversight
+    from evostudy.study.store.database import FILE_NAME, Database
+
+    folder, url = data_folder(study, given), os.environ.get("DATABASE_URL")
+    if must_exist and not url and not (folder / FILE_NAME).exists():
+        raise UserError(
+            f"{folder} holds no study data; give the folder that `serve` or `pilot` used with --data"
+        )
+    database = Database(url or folder)
+    if discard_trials:
+        oversight.discard_trials(database)
+    return database

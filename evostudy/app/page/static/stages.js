@@ -1,0 +1,155 @@
+// The screens between tasks. Each is named after the kind of view that it shows.
+
+import { resumeLink } from "./memory.js";
+import { showMarkdown } from "./templates.js";
+
+const RETRY_MS = { busy: 3000, full: 60_000, paused: 60_000 };
+
+function open(main, parts) {
+  main.append(parts.root);
+  return parts;
+}
+
+function every(ms, signal, action) {
+  const timer = setInterval(action, ms);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}
+
+export function notice(main, { make, t, signal }, view, page) {
+  const parts = open(main, make("notice"));
+  parts.heading.textContent = t(`${view.notice}_title`);
+  parts.text.textContent = t(view.notice, page.setup.minimum_screen);
+  parts.form.hidden = !["needs_code", "wrong_code"].includes(view.notice);
+  parts.form.onsubmit = (event) => {
+    event.preventDefault();
+    location.search = new URLSearchParams({ code: parts.code.value });
+  };
+  parts.again.hidden = !(view.notice === "declined" || (view.notice === "withdrawn" && page.setup.shared_computer));
+  parts.again.onclick = () => startAfresh(page);
+  if (RETRY_MS[view.notice]) every(RETRY_MS[view.notice], signal, () => page.connection.open());
+  if (view.notice === "small_screen") addEventListener("resize", () => page.connection.open(), { signal });
+}
+
+export function consent(main, { make, send }, view, page) {
+  const parts = open(main, make("consent"));
+  showMarkdown(parts.text, view.html);
+  parts.agree.onclick = () => send({ type: "consent" });
+  parts.decline.onclick = () => page.connection.leave("decline");
+}
+
+export function instructionPage(make, content) {
+  const parts = make("instruction");
+  const address = (name) => new URL(`../media/${name}`, import.meta.url);
+  showMarkdown(parts.text, content.html);
+  if (content.picture) Object.assign(parts.picture, { src: address(content.picture), alt: content.description });
+  else parts.picture.remove();
+  if (content.video) Object.assign(parts.video, { src: address(content.video), ariaLabel: content.description });
+  else parts.video.remove();
+  return parts.root;
+}
+
+export function instructions(main, { make, t, send }, view) {
+  const parts = open(main, make("instructions"));
+  const count = view.pages.length;
+  let index = 0;
+  const turnTo = (next) => {
+    if (next === count) return send({ type: "continue" });
+    index = next;
+    parts.page.replaceChildren(instructionPage(make, view.pages[index]));
+    parts.count.textContent = count > 1 ? t("page", { number: index + 1, count }) : "";
+    parts.back.hidden = index === 0;
+    scrollTo(0, 0);
+    main.focus({ preventScroll: true });
+  };
+  parts.back.onclick = () => turnTo(index - 1);
+  parts.next.onclick = (event) => event.detail < 2 && turnTo(index + 1);
+  turnTo(0);
+}
+
+export function intro(main, { make, t, send, ahead }, view) {
+  const parts = open(main, make("intro"));
+  const isVersion = view.period && view.periods > 1;
+  const name = view.is_practice ? "practice" : isVersion ? "version" : "task";
+  parts.heading.textContent = name === "version" ? versionName(t, view.period) : t(name);
+  parts.text.textContent = t(`${name}_intro`, { number: view.period, count: view.periods });
+  showMarkdown(parts.goal, view.goal);
+  parts.start.onclick = () => send({ type: "begin" });
+  ahead({ type: "begin" });
+}
+
+export function gap(main, { make, t, send, signal }, view, page) {
+  const parts = open(main, make("gap"));
+  const style = { dateStyle: "full", timeStyle: "short" };
+  const time = new Date(Math.ceil(view.opens_at / 60) * 60_000).toLocaleString(page.setup.language, style);
+  parts.heading.textContent = t(view.is_open ? "visit_open_title" : "visit_done_title");
+  parts.text.textContent = view.is_open ? t("visit_open") : t("visit_done", { time });
+  parts.link.value = resumeLink(page.connection.token);
+  parts.link.onfocus = () => parts.link.select();
+  parts.next.hidden = !view.is_open;
+  parts.next.onclick = () => send({ type: "continue" });
+  parts.another.hidden = !page.setup.shared_computer;
+  parts.another.onclick = () => startAfresh(page);
+  if (!view.is_open) every(15_000, signal, () => page.connection.open());
+}
+
+export function menu(main, tools, view) {
+  const parts = open(main, tools.make("menu"));
+  for (const { name, goal } of view.choices) {
+    const choice = tools.make("choice");
+    choice.button.textContent = name.replaceAll("_", " ");
+    choice.button.onclick = () => tools.send({ type: "play", condition: name });
+    showMarkdown(choice.goal, goal);
+    parts.choices.append(choice.root);
+  }
+  showMade(parts, tools, view);
+}
+
+export function end(main, tools, view, page) {
+  const { t, make } = tools;
+  const parts = open(main, make("end"));
+  parts.heading.textContent = t(view.exit ? "exit_title" : "end_title");
+  parts.text.textContent = t(view.exit ? `exit_${view.exit}` : "end");
+  showMarkdown(parts.debrief, view.html);
+  parts.receipt.hidden = !view.code;
+  parts.code.textContent = view.code;
+  parts.copy.hidden = !navigator.clipboard;
+  parts.copy.onclick = () => navigator.clipboard.writeText(view.code).then(() => (parts.copy.textContent = t("copied")));
+  parts.another.hidden = !view.offers_next;
+  parts.another.onclick = () => startAfresh(page);
+
+  const { url, fields } = view.way_back ?? {};
+  if (url && !fields) parts.link.href = url;
+  else parts.link.remove();
+  if (fields) parts.form.action = url;
+  else parts.form.remove();
+  for (const [name, value] of Object.entries(fields ?? {})) {
+    parts.form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  }
+  showMade(parts, tools, view);
+}
+
+export function versionName(t, number) {
+  return number <= 4 ? t(`version_${number}`) : t("version_n", { number });
+}
+
+function showMade(parts, { make, t }, view) {
+  parts.made.hidden = view.made.length === 0;
+  view.made.forEach(({ period, picture, files }, index) => {
+    const figure = make("figure");
+    const label = view.periods > 1 && period ? versionName(t, period) : t("picture_n", { number: index + 1 });
+    Object.assign(figure.image, { src: picture, alt: label });
+    figure.caption.textContent = label;
+    for (const [ending, href] of Object.entries(files)) {
+      const link = make("download").root;
+      Object.assign(link, { href, download: `picture-${index + 1}${ending}` });
+      link.textContent = t("download", { format: ending.replace(/[._-]+/g, " ").trim().toUpperCase() });
+      figure.root.append(link);
+    }
+    parts.pictures.append(figure.root);
+  });
+}
+
+function startAfresh(page) {
+  page.memory.saveToken(null);
+  location.reload();
+}

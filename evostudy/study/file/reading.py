@@ -1,0 +1,177 @@
+"""From a YAML file or a built-in name to a checked study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+
+from evostudy.common.errors import UserError
+from evostudy.study.file.consistency import check_consistency
+from evostudy.study.file.mistakes import Keys, Mistakes, mistake, suggestion, validate
+from evostudy.study.file.schema import StudyFile
+from evostudy.study.study import Study
+from evostudy.study.text import in_language, read_yaml
+
+BUILT_IN = Path(__file__).parent.parent / "builtin"
+PRESETS = Path(__file__).with_name("presets.yaml")
+LARGEST_FILE = 1_000_000
+MOST_VALUES = 100_000
+DEEPEST = 12
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in BUILT_IN.glob("*.yaml"))
+
+
+def locate(study: str | Path) -> Path:
+    for path in (Path(study), Path(study) / "study.yaml", BUILT_IN / f"{study}.yaml"):
+        if path.is_file():
+            return path
+    raise UserError(
+        f"{study} is neither a study file nor a built-in study; {suggestion(str(study), built_in_names())}"
+    )
+
+
+def load_study(study: str | Path, overrides: Sequence[str] = ()) -> Study:
+    """`overrides` are `key=value` settings, as `--set` takes them."""
+    path = locate(study)
+    if path.stat().st_size > LARGEST_FILE:
+        raise UserError(f"{path} is over {LARGEST_FILE:,} bytes, the limit for a study file")
+    root, document = _parse(path)
+    try:
+        overridden = [_override(document, setting) for setting in overrides]
+        origins = _expand_presets(document)
+    except Mistakes as error:
+        raise _with_lines(error, path, root, [], {}) from None
+    try:
+        checked = Study(validate(StudyFile, document, {"folder": path.parent}), path)
+        check_consistency(checked)
+    except Mistakes as error:
+        raise _with_lines(error, path, root, overridden, origins) from None
+    return checked
+
+
+def _parse(path: Path) -> tuple[Node, dict[str, Any]]:
+    yaml = YAML(typ="safe", pure=True)
+    try:
+        root = yaml.compose(path.read_bytes())
+        if not isinstance(root, MappingNode):
+            raise UserError(f"{path} should hold keys such as `title:`; `evostudy new` writes an example")
+        _check_size(root, path)
+        return root, _copy(yaml.constructor.construct_document(root))
+    except MarkedYAMLError as error:
+        hint = "indent with spaces, give each key once, and put quotes round text that holds a colon"
+        raise UserError(f"{path}, line {error.problem_mark.line + 1}: {error.problem}; {hint}") from None
+    except (YAMLError, RecursionError, ValueError) as error:
+        raise UserError(f"{path} is not YAML saved as UTF-8: {str(error).splitlines()[0]}") from None
+
+
+def _check_size(root: Node, path: Path) -> None:
+    """Aliases let a small file stand for a vast or endless one."""
+    waiting = [(root, 0)]
+    for _ in range(MOST_VALUES):
+        if not waiting:
+            return
+        node, depth = waiting.pop()
+        if depth > DEEPEST:
+            break
+        if isinstance(node, MappingNode | SequenceNode):
+            waiting += [(item[1] if isinstance(item, tuple) else item, depth + 1) for item in node.value]
+    raise UserError(f"{path} is over the limit of {MOST_VALUES:,} values or {DEEPEST} levels")
+
+
+def _copy(value: Any) -> Any:
+    """Unshares aliased values, so that an override changes one place."""
+    if isinstance(value, dict):
+        return {key: _copy(inner) for key, inner in value.items()}
+    return [_copy(inner) for inner in value] if isinstance(value, list) else value
+
+
+def _override(document: dict[str, Any], setting: str) -> Keys:
+    name, equals, text = setting.partition("=")
+    keys = tuple(name.strip().split("."))
+    if keys[0] not in StudyFile.model_fields:
+        keys = ("task", *keys)
+    if isinstance(document.get("task"), str):
+        document["task"] = {"name": document["task"]}
+    try:
+        holder: Any = document
+        for key in keys[:-1]:
+            holder = holder[int(key)] if isinstance(holder, list) else holder.setdefault(key, {})
+        value = _from_working_folder(YAML(typ="safe").load(text))
+        holder[int(keys[-1]) if isinstance(holder, list) else keys[-1]] = value
+    except (YAMLError, LookupError, ValueError, TypeError, AttributeError):
+        equals = ""
+    if not equals:
+        raise UserError(
+            f"--set {setting} cannot be applied; write key=value, such as quota=20 or groups.size=3"
+        )
+    return keys
+
+
+def _from_working_folder(value: Any) -> Any:
+    """A path typed in a shell is meant from there, not from the study file."""
+    if isinstance(value, list):
+        return [_from_working_folder(item) for item in value]
+    is_path = isinstance(value, str) and len(value) < 250 and ("/" in value or "." in value)
+    return str(Path(value).resolve()) if is_path and Path(value).exists() else value
+
+
+def _expand_presets(document: dict[str, Any]) -> dict[Keys, Keys]:
+    """Replaces each preset's name by its questions, and returns where each question was written."""
+    origins: dict[Keys, Keys] = {}
+    questionnaires = document.get("questionnaires")
+    for name, entries in questionnaires.items() if isinstance(questionnaires, dict) else ():
+        expanded: list[Any] = []
+        for index, entry in enumerate(entries if isinstance(entries, list) else [entries]):
+            written = ("questionnaires", name, index)
+            for question in _preset(entry, written, document) if isinstance(entry, str) else [entry]:
+                origins["questionnaires", name, len(expanded)] = written
+                expanded.append(question)
+        questionnaires[name] = expanded  # type: ignore[index]
+    return origins
+
+
+def _preset(name: str, keys: Keys, document: dict[str, Any]) -> list[dict[str, Any]]:
+    presets = read_yaml(PRESETS)
+    if name not in presets:
+        raise mistake(keys, f"there is no preset named `{name}`; {suggestion(name, presets)}")
+    language = str(document.get("language", "en"))
+    return [
+        {
+            key: in_language(value, language) if isinstance(value, dict) else value
+            for key, value in question.items()
+        }
+        for question in presets[name]
+    ]
+
+
+def _with_lines(
+    error: Mistakes, path: Path, root: Node, overridden: list[Keys], origins: dict[Keys, Keys]
+) -> UserError:
+    lines = []
+    for keys, message in error.found[:10]:
+        keys = origins.get(keys[:3], keys[:3]) + keys[3:]
+        line, followed = _find(root, keys)
+        from_command = [own for own in overridden if tuple(map(str, keys[: len(own)])) == own]
+        place = f"--set {'.'.join(from_command[0])}" if from_command else f"{path}, line {line}{followed}"
+        lines.append(f"{place}: {message}")
+    return UserError("\n".join(dict.fromkeys(lines)))
+
+
+def _find(node: Node, keys: Keys) -> tuple[int, str]:
+    """The line of the deepest of the keys that the file has. Pydantic adds keys of its own; those are skipped."""
+    line, name = node.start_mark.line, ""
+    for key in keys:
+        if isinstance(node, MappingNode):
+            for key_node, value in node.value:
+                if key_node.value == str(key):
+                    node, line, name = value, key_node.start_mark.line, f" (`{key}`)"
+                    break
+        elif isinstance(node, SequenceNode) and isinstance(key, int) and key < len(node.value):
+            node = node.value[key]
+            line = node.start_mark.line
+    return line + 1, name

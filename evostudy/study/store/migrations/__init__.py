@@ -1,0 +1,1 @@
+"""Each change to the stored format, as an Alembic revision."""

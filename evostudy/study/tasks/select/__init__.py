@@ -1,0 +1,1 @@
+"""Select pictures, and get a population bred from them."""

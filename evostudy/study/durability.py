@@ -17,3 +17,10 @@ class Durability:
 
     def check_may_enrol(self) -> None:
         """Raises `Unavailable` if another server has taken over the study."""
+
+    def health(self) -> dict[str, str]:
+        """For the dashboard: each fact under its label."""
+        return {"Mirror": "none; the data are as safe as this machine's disk"}
+
+    def close(self) -> None:
+        """Saves what is not yet safe. The database is still open."""

@@ -8,31 +8,44 @@ import numpy as np
 from evostudy.common.sections import Cell
 from evostudy.study.tasks.base import Column, Data
 
+_SCORE: Data = {"minimum": 0, "maximum": 100}
+
 MEASURES = (
-    Column("generations", "count", "Screens of patterns shown. A round run by the surrogate is one screen."),
-    Column("patterns_rated", "count", "Scores, intervals and corrections that the person gave."),
-    Column("patterns_shown", "count", "Patterns put on the screen, repeats included."),
-    Column("patterns_searched", "count", "Patterns the method produced, shown or not, repeats included."),
-    Column("distinct_patterns", "count", "Different patterns among those searched."),
+    Column("generations", "count", "Screens shown; a round run by the surrogate is one.", "Generations"),
+    Column("patterns_rated", "count", "Scores, intervals and corrections given.", "Patterns rated"),
+    Column("patterns_shown", "count", "Patterns put on the screen, repeats included.", "Patterns shown"),
     Column(
-        "satisfactory_patterns", "count", "Different patterns that the person rated above `satisfactory`."
+        "patterns_searched", "count", "Patterns produced, shown or not, with repeats.", "Patterns searched"
+    ),
+    Column("distinct_patterns", "count", "Different patterns among those searched.", "Distinct patterns"),
+    Column(
+        "satisfactory_patterns",
+        "count",
+        "Different patterns that the person rated above `satisfactory`.",
+        "Satisfactory patterns",
     ),
     Column(
-        "final_rating", "continuous", "The person's score for their final design.", minimum=0, maximum=100
+        "final_rating", "continuous", "The person's score for their final design.", "Final rating", **_SCORE
+    ),
+    Column("best_rating", "continuous", "The highest score or interval midpoint.", "Best rating", **_SCORE),
+    Column("hesitation_seconds", "continuous", "Median visible time per rating.", "Hesitation (s)"),
+    Column("stopped_early", "binary", "1 if the person stopped before a limit.", "Stopped early"),
+    Column("assisted_generations", "count", "Screens with predicted ratings.", "Assisted screens", "info"),
+    Column(
+        "surrogate_error",
+        "continuous",
+        "Last cross-validated mean squared error, on a scale from 0 to 1.",
+        "Surrogate's error",
+        "info",
     ),
     Column(
-        "best_rating", "continuous", "The highest score or interval midpoint given.", minimum=0, maximum=100
+        "surrogate_correlation",
+        "continuous",
+        "Last cross-validated correlation of predicted and given fitness.",
+        "Surrogate's correlation",
+        "info",
     ),
-    Column("hesitation_seconds", "continuous", "Median time per rating, without time in a hidden tab."),
-    Column("stopped_early", "binary", "1 if the person stopped before a limit ended the run."),
-    Column("assisted_generations", "count", "Screens on which a surrogate predicted ratings.", role="info"),
-    Column(
-        "surrogate_error", "continuous", "Last cross-validated mean squared error, on 0 to 1.", role="info"
-    ),
-    Column(
-        "surrogate_correlation", "continuous", "Last cross-validated correlation with fitness.", role="info"
-    ),
-    Column("final_design", "text", "The final design's genes.", role="info"),
+    Column("final_design", "text", "The final design's genes.", "Final design", "info"),
 )
 
 LOGGED = (

@@ -23,7 +23,7 @@ from evostudy.engine.painter.transfer import shift_hue, transfer
 from evostudy.engine.painter.uploads import read_picture
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-SHUFFLES = 10
+SHUFFLES = 8
 
 
 def motor_imagery_labels() -> str:

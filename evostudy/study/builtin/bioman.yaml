@@ -31,10 +31,12 @@ conditions:
 questionnaires:
   period:
     - id: style_match
+      label: Style match
       type: likert
       text: How well does your painting match the style of the work that you picked?
       labels: [Not at all, Completely]
     - id: draft_kept
+      label: Draft recognised
       type: likert
       text: How well can you recognise your draft in it?
       labels: [Not at all, Completely]

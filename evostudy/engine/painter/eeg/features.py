@@ -59,7 +59,9 @@ def complexity(frames: Floats) -> Floats:
 @numba.njit(cache=True, nogil=True)
 def _complexity(frames: Floats) -> Floats:
     result = np.empty((len(frames), 3))
-    for index, frame in enumerate(frames):
+    for index in range(len(frames)):
+        # Numba knows that an indexed row is contiguous, and vectorises; of an iterated one it does not.
+        frame = frames[index]
         result[index, 0], result[index, 2] = _entropies(frame)
         result[index, 1] = _lyapunov(frame)
     return result

@@ -20,7 +20,7 @@ def _figure(name: str, meaning: str) -> Column:
 
 
 MEASURES = (
-    Column("paintings", "count", "Paintings made before one was kept"),
+    Column("paintings", "count", "Paintings made before one was kept", "Paintings made"),
     _fact("style", "Style of the kept painting: oil, chinese, sketch or cartoon"),
     _fact("style_source", "eeg; chosen (no recording); or chosen_after_eeg (EEG was no better than chance)"),
     _fact(

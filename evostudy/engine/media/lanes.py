@@ -1,6 +1,7 @@
 """A register's worth of float32 values, which numba kernels treat as one number.
 
-The compiler does not vectorise a stencil or a transform well by itself.
+The compiler does not vectorise a stencil or a transform well by itself. After editing this file, delete the
+cached kernels that use it: numba watches only a kernel's own file.
 """
 
 import operator
@@ -12,7 +13,8 @@ from llvmlite import binding, ir
 from numba import config, njit, types
 from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 16 if "+avx512f" in (config.CPU_FEATURES or binding.get_host_cpu_features().flatten()) else 8
+_FEATURES = config.CPU_FEATURES or binding.get_host_cpu_features().flatten()  # type: ignore[attr-defined]
+LANES = 16 if "+avx512f" in _FEATURES else 8
 VECTOR = ir.VectorType(ir.FloatType(), LANES)
 # Multiplications may fuse with additions, but nothing is reordered.
 FUSED = ("contract",)

@@ -1,6 +1,7 @@
 import base64
 import csv
 import io
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,10 +13,8 @@ from evostudy.engine.media.gray_scott import GrayScott
 from evostudy.engine.media.lenia import Lenia
 from evostudy.study.export import Export
 from evostudy.study.file.reading import load_study
-from evostudy.study.host import Host
 from evostudy.study.participant import public_id, replay
 from evostudy.study.pilot import Browser, run_pilot
-from evostudy.study.store.database import Database
 
 SHORT = [
     "task.initial=40",
@@ -28,18 +27,8 @@ SHORT = [
 
 
 @pytest.fixture
-def serve(tmp_path):
-    hosts = []
-
-    def start(*overrides):
-        hosts.append(
-            Host(load_study("exploration", [*SHORT, *overrides]), Database(tmp_path / str(len(hosts))))
-        )
-        return hosts[-1]
-
-    yield start
-    for host in hosts:
-        host.close()
+def short_study(host):
+    return partial(host, "exploration", *SHORT)
 
 
 def sender(host):
@@ -79,8 +68,8 @@ def exported(host, folder, name):
     return list(csv.DictReader(io.StringIO((folder / name).read_text("utf-8-sig"))))
 
 
-def test_both_conditions_start_alike_and_get_the_same_budget_and_pace(serve):
-    person, starts, ends = Explorer(serve()), [], []
+def test_both_conditions_start_alike_and_get_the_same_budget_and_pace(short_study):
+    person, starts, ends = Explorer(short_study()), [], []
     for _ in range(2):
         starts.append({key: value for key, value in person.view.items() if key not in ("goal", "score")})
         person.run_out()
@@ -91,8 +80,8 @@ def test_both_conditions_start_alike_and_get_the_same_budget_and_pace(serve):
     assert ends == [70, 70]
 
 
-def test_a_change_of_region_relabels_what_was_found_without_measuring_again(serve, monkeypatch):
-    person = Explorer(serve())
+def test_a_change_of_region_relabels_what_was_found_without_measuring_again(short_study, monkeypatch):
+    person = Explorer(short_study())
     before = person.features
     monkeypatch.setattr("evostudy.study.tasks.explore.task.measure", None)
     person.send("steer", ranges={"volume": [0.2, 0.8], "contrast": [0.2, 0.5]})
@@ -101,8 +90,8 @@ def test_a_change_of_region_relabels_what_was_found_without_measuring_again(serv
     np.testing.assert_array_equal(person.features, before)
 
 
-def test_opening_the_sliders_wide_wins_nothing(serve, tmp_path):
-    host = serve(
+def test_opening_the_sliders_wide_wins_nothing(short_study, tmp_path):
+    host = short_study(
         "conditions={nra: {policy: nra}}", "design=single", "task.goal_regions=[{volume: [0.3, 0.7]}]"
     )
     person = Explorer(host)
@@ -120,8 +109,8 @@ def test_opening_the_sliders_wide_wins_nothing(serve, tmp_path):
     )
 
 
-def test_every_change_of_region_is_exported(serve, tmp_path):
-    host = serve("conditions={nrab: {}}", "design=single", "task.goal_regions=[]")
+def test_every_change_of_region_is_exported(short_study, tmp_path):
+    host = short_study("conditions={nrab: {}}", "design=single", "task.goal_regions=[]")
     person = Explorer(host)
     person.send("steer", ranges={"contrast": [0.1, 0.2], "volume": [0, 0.5]})
     person.run_out()
@@ -133,8 +122,8 @@ def test_every_change_of_region_is_exported(serve, tmp_path):
     assert exported(host, tmp_path / "export", "measures.csv")[0]["region_changes"] == "2"
 
 
-def test_the_search_waits_while_paused_and_cannot_be_cut_short_or_overrun(serve):
-    person = Explorer(serve())
+def test_the_search_waits_while_paused_and_cannot_be_cut_short_or_overrun(short_study):
+    person = Explorer(short_study())
     assert person.send("advance", running_seconds=2) == "refused"
     assert person.send("finish") == "refused"
     assert person.send("inspect", sample=40) == "refused"
@@ -144,8 +133,8 @@ def test_the_search_waits_while_paused_and_cannot_be_cut_short_or_overrun(serve)
     assert person.view["count"] == 70
 
 
-def test_new_patterns_replace_the_oldest_in_place_and_pages_reach_every_inlier(serve):
-    person = Explorer(serve())
+def test_new_patterns_replace_the_oldest_in_place_and_pages_reach_every_inlier(short_study):
+    person = Explorer(short_study())
     before = person.shown()
     person.send("resume")
     person.send("advance", running_seconds=2)
@@ -160,8 +149,8 @@ def test_new_patterns_replace_the_oldest_in_place_and_pages_reach_every_inlier(s
     assert person.view["paging"]["is_live"]
 
 
-def test_a_pattern_shows_the_parameters_that_grow_it_and_its_growth(serve):
-    person = Explorer(serve())
+def test_a_pattern_shows_the_parameters_that_grow_it_and_its_growth(short_study):
+    person = Explorer(short_study())
     person.send("inspect", sample=5)
     detail = person.view["detail"]
     names, values = zip(*detail["parameters"], strict=True)
@@ -172,8 +161,8 @@ def test_a_pattern_shows_the_parameters_that_grow_it_and_its_growth(serve):
     assert abs(last_frame - decode(detail["picture"])).mean() < 5
 
 
-def test_the_log_alone_rebuilds_the_search_and_a_reload_resumes_it(serve, monkeypatch):
-    host = serve("task.medium=gray_scott")
+def test_the_log_alone_rebuilds_the_search_and_a_reload_resumes_it(short_study, monkeypatch):
+    host = short_study("task.medium=gray_scott")
     person = Explorer(host)
     person.send("steer", ranges={"volume": [0.5, 1]})
     person.send("favourite", sample=3)
@@ -186,8 +175,8 @@ def test_the_log_alone_rebuilds_the_search_and_a_reload_resumes_it(serve, monkey
     assert Browser(sender(host), token="t" * 32).view == person.browser.view
 
 
-def test_a_pilot_on_biomorphs_with_practice_gives_the_report_its_section(serve, tmp_path):
-    host = serve(
+def test_a_pilot_on_biomorphs_with_practice_gives_the_report_its_section(short_study, tmp_path):
+    host = short_study(
         "task.medium=biomorph",
         "task.goal_regions=[{volume: [0.1, 0.2]}]",
         "practice={initial: 20, samples: 30}",

@@ -1,20 +1,40 @@
 """The immune filter and the judge screen, against their targets."""
 
+import shutil
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from playwright.sync_api import sync_playwright
 from scipy.spatial import KDTree
 
 from evostudy.engine.media.base import Genomes
 from evostudy.engine.media.biomorph import Biomorph
 from evostudy.engine.methods.immune.filter import Detectors, ImmuneFilter
 from evostudy.engine.methods.immune.simulation import Taste, first_visit
+from tests.browser.walking import FLAGS, LAPTOP, Tab
+from tests.serving import Server
 
 MEDIUM = Biomorph()
 IMMUNE = ImmuneFilter(MEDIUM)
 RNG = np.random.default_rng(7)
+PRESSES = 150
+NETWORK = {"offline": False, "latency": 300, "downloadThroughput": 500_000, "uploadThroughput": 125_000}
+
+# From the key event to just after the first frame that holds another figure, fully loaded.
+TIME_KEYS = """() => {
+  window.delays = [];
+  const image = document.querySelector(".judge img");
+  addEventListener("keydown", async (event) => {
+    const before = image.src;
+    do await new Promise(requestAnimationFrame);
+    while (image.src === before || !image.complete);
+    setTimeout(() => delays.push(performance.now() - event.timeStamp));
+  }, true);
+}"""
 
 
 def timed(label: str, work: Callable[[], Any], *, repeats: int = 1) -> Any:
@@ -71,5 +91,28 @@ def filtering() -> None:
     timed("1,000 figures as pixels", lambda: MEDIUM.render(figures), repeats=3)
 
 
+def screen(folder: Path) -> None:
+    server = Server("biomorphs", folder, "practice=false").start()
+    try:
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+            page = Tab(browser.new_context(**LAPTOP), server.url).go_on().page
+            network = page.context.new_cdp_session(page)
+            network.send("Network.enable")
+            network.send("Network.emulateNetworkConditions", NETWORK)
+            page.evaluate(TIME_KEYS)
+            for _ in range(PRESSES):
+                page.keyboard.press("f" if RNG.random() < 0.6 else "j")
+                time.sleep(0.08)
+            page.wait_for_function(f"delays.length === {PRESSES}")
+            median, slow = np.percentile(page.evaluate("delays"), [50, 95])
+    finally:
+        server.kill()
+    print(f"Key to next figure, {PRESSES} presses in training, {NETWORK['latency']} ms network delay")
+    print(f"  median {median:.1f} ms, p95 {slow:.1f} ms (target 50 ms)")
+
+
 if __name__ == "__main__":
     filtering()
+    with tempfile.TemporaryDirectory() as data:
+        screen(Path(data))

@@ -1,18 +1,16 @@
-import csv
 import json
 import time
 
 import numpy as np
 import pytest
 
+from evostudy.common.errors import UserError
 from evostudy.common.sections import PairedTests, Paragraph, Pictures, Table
 from evostudy.engine.media.biomorph import Biomorph
 from evostudy.study import oversight
 from evostudy.study.export import Export
-from evostudy.study.file.reading import load_study
-from evostudy.study.host import Host
 from evostudy.study.pilot import Browser, run_pilot
-from evostudy.study.store.database import Database
+from tests.serving import read_csv
 
 RADIUS = np.array([6] * 8 + [2])
 GENES = [f"gene_{name}" for name in Biomorph.gene_names]
@@ -23,9 +21,8 @@ HOUR = 3600
 class Lab:
     """The built-in study, served in this process."""
 
-    def __init__(self, folder, *settings):
-        self.folder, self.study = folder, load_study("biomorphs", [*SHORT, *settings])
-        self.host = Host(self.study, Database(folder))
+    def __init__(self, host, folder):
+        self.host, self.study, self.folder = host, host.study, folder
 
     def send(self, message):
         return json.loads(json.dumps(self.host.answer(message, is_local=True).finish()))
@@ -43,16 +40,12 @@ class Lab:
         export = Export(self.study, self.host.database, **options)
         export.write(self.folder / "out", for_report=True)
         self.sections = {section.title: section.blocks for section in export.sections()}
-        with (self.folder / "out" / name).open(encoding="utf-8-sig") as file:
-            return list(csv.DictReader(file))
+        return read_csv(self.folder / "out" / name)
 
 
 @pytest.fixture
-def open_lab(tmp_path):
-    labs = []
-    yield lambda *settings: labs.append(Lab(tmp_path, *settings)) or labs[-1]
-    for lab in labs:
-        lab.host.close()
+def open_lab(host, tmp_path):
+    return lambda *settings: Lab(host("biomorphs", *SHORT, *settings), tmp_path)
 
 
 @pytest.fixture
@@ -273,3 +266,9 @@ def test_the_study_runs_on_other_media(open_lab, medium):
     assert run_pilot(lab.study, lab.send, count=1, seed=1) == 1
     unfiltered, own, _ = lab.export("measures.csv", simulated=True)
     assert float(unfiltered["coverage"]) == 0 and float(own["coverage"]) >= 0.02
+
+
+def test_a_filtered_stream_without_detectors_is_refused_instead_of_shown_unfiltered(open_lab):
+    with pytest.raises(UserError, match="groups"):
+        lab = open_lab("groups=null")
+        run_pilot(lab.study, lab.send, count=1, seed=1)

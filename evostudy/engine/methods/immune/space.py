@@ -59,7 +59,7 @@ class GeneSpace(Space):
         self.medium = medium
         self.lower, self.upper, self.is_discrete = medium.lower, medium.upper, medium.is_discrete
         self.axis_names = medium.gene_names
-        self.is_categorical = getattr(medium, "is_categorical", False)
+        self.is_categorical = medium.is_categorical
 
     def locate(self, genomes: Genomes) -> NDArray[Any]:
         return genomes

@@ -20,7 +20,7 @@ class JudgeOptions(TaskOptions, FilterOptions):
     figures: int = Field(default=50, ge=1, le=1000)
     """How many figures a test shows for each condition."""
     ahead: int | None = Field(default=None, ge=3, le=256)
-    """How many figures the browser holds ready. By default 160 Biomorphs, or 8 of a slower medium."""
+    """How many figures the browser holds ready. By default 200 Biomorphs, or 8 of a slower medium."""
 
 
 class Judge(Action):

@@ -36,7 +36,7 @@ def judge(person: SimulatedPerson, view: Data) -> Data:
 def _liking(person: SimulatedPerson, file: bytes) -> float:
     """A weighted sum of the colours in a coarse grid; half the taste is their own, and half is everyone's."""
     looks = np.asarray(
-        Image.fromarray(decode(file)).resize((GRID, GRID), Image.Resampling.BOX), float
+        Image.fromarray(decode(file, svg_width=16 * GRID)).resize((GRID, GRID), Image.Resampling.BOX), float
     ).ravel()
     own, shared = (
         generator("taste", seed).normal(size=len(looks)) for seed in (person.seed, person.shared_seed)

@@ -29,7 +29,7 @@ class JudgeTask(Task):
         self.immune = ImmuneFilter(medium, options)
         self._filters = {_shape(options): self.immune}
         self._trains = options.mode == "train"
-        self._ahead = options.ahead or (160 if isinstance(medium, Biomorph) else 8)
+        self._ahead = options.ahead or (200 if isinstance(medium, Biomorph) else 8)
         self.interleaves = not self._trains
         self.needs_earlier_block = not self._trains and options.stream != "unfiltered"
         self.needs_group = not self._trains and options.stream == "group"
@@ -147,7 +147,7 @@ class JudgeTask(Task):
         return {"genomes": genomes, "points": points, "covered_by": covered_by}
 
     def _deal(self, turn: Turn) -> Data:
-        conditions = turn.conditions if turn.conditions and not turn.is_practice else {"": self.options}
+        conditions = turn.conditions or {"": self.options}
         filters, genomes, names = {}, [], []
         for name, options in conditions.items():
             immune = self._filters.setdefault(_shape(options), ImmuneFilter(self.medium, options))
@@ -179,4 +179,8 @@ def _trainings(turn: Turn, stream: str) -> list[Data]:
         return []
     states = turn.group().values() if stream == "group" else turn.earlier
     trained = [state for state in states if state.get("mode") == "train"]
+    if not trained:
+        raise Refused(
+            f"`stream: {stream}` needs a first visit with `mode: train`, and `group` needs `groups`."
+        )
     return trained if stream == "group" else trained[-1:]

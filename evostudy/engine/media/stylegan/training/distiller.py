@@ -27,7 +27,7 @@ from evostudy.engine.media.stylegan.training.weights import (
 from evostudy.engine.resnet import ResNet18
 
 _LARGEST_DEFAULT = 256
-_LESSON_BATCHES = 8
+_LESSON_PICTURES = 512
 _LESSON_REPEATS = 4
 """A large teacher costs far more than a student's step, so each of its pictures is studied several times."""
 _PIXEL_WEIGHT = 4
@@ -76,7 +76,8 @@ class Distiller:
         # The smallest blocks decide the layout and cost little, so they stay exactly the teacher's.
         fixed = tuple(copied_layers(student, teacher.weights))
         self._learner = Learner(synthesis, recipe, hardware, momentum=0.9, fixed=fixed)
-        self._lessons: dict[int, tuple[Tensor, Tensor]] = {}
+        self._lesson_batches = _LESSON_PICTURES // recipe.batch
+        self._lesson: dict[int, tuple[Tensor, Tensor]] = {}
 
     def step(self, number: int) -> Figures:
         w, wanted = self._batch(number)
@@ -104,21 +105,20 @@ class Distiller:
         self._learner.load_state_dict(state)
 
     def _batch(self, number: int) -> tuple[Tensor, Tensor]:
-        lesson, age = divmod(number, _LESSON_BATCHES * _LESSON_REPEATS)
-        if lesson not in self._lessons:
-            w = self._study_w(np.random.default_rng([self._recipe.seed, 1, lesson]))
-            self._lessons = {lesson: (w, self._teacher.paint(w).to(self._hardware.device))}
-        w, pictures = self._lessons[lesson]
-        repeat, turn = divmod(age, _LESSON_BATCHES)
-        order = np.random.default_rng([self._recipe.seed, 2, lesson, repeat]).permutation(len(w))
-        chosen = torch.from_numpy(order).chunk(_LESSON_BATCHES)[turn]
-        return w[chosen], pictures[chosen]
+        lesson, age = divmod(number, self._lesson_batches * _LESSON_REPEATS)
+        turn = age % self._lesson_batches
+        if age == 0:
+            self._lesson.clear()
+        if turn not in self._lesson:
+            w = self._study_w(np.random.default_rng([self._recipe.seed, lesson, turn]))
+            self._lesson[turn] = w, self._teacher.paint(w).half()
+        w, pictures = self._lesson[turn]
+        return w, pictures.to(self._hardware.device, torch.float32)
 
     def _study_w(self, rng: np.random.Generator) -> Tensor:
         """Latents as a study makes them: half have a different w in each band, and a third are truncated."""
-        generator, count = self._teacher.generator, _LESSON_BATCHES * self._recipe.batch
+        generator, count = self._teacher.generator, self._recipe.batch
         bands = draw_w(generator.mapping, count * len(BANDS), rng).view(count, len(BANDS), -1)
-        bands[::2] = bands[::2, :1].clone()
-        w = bands[:, generator.band_of_row]
-        w[::3] = generator.truncate(w[::3], rng.uniform(0.5, 1))
-        return w
+        is_mixed, is_truncated = (torch.from_numpy(rng.random((count, 1, 1)) < p) for p in (1 / 2, 1 / 3))
+        w = torch.where(is_mixed, bands, bands[:, :1])[:, generator.band_of_row]
+        return torch.where(is_truncated, generator.truncate(w, rng.uniform(0.5, 1)), w)

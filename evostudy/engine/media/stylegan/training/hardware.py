@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
@@ -21,6 +22,8 @@ class Hardware:
         """Uses bfloat16 only where it is native; emulated, it is slower than float32."""
         if device == "cuda" and not torch.cuda.is_available():
             raise UserError("torch finds no CUDA GPU; install a CUDA build of torch, or use --device cpu")
+        if compiles and not any(map(shutil.which, ("g++", "clang++", "cl"))):
+            raise UserError("--compile needs a C++ compiler; install g++, or leave the option out")
         on_gpu = device != "cpu" and torch.cuda.is_available()
         if on_gpu:
             # Otherwise cuDNN may sum in any order, and a resumed run would drift.

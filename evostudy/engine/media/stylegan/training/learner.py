@@ -59,7 +59,8 @@ class Learner:
         self._shapes = {name: tensor.shape for name, tensor in weights.items()}
         self._tensors: Weights = {}
         matrices, others = [], []
-        for name, tensor in weights.items():
+        # An optimiser's saved state goes by position, and a file's tensors come in no fixed order.
+        for name, tensor in sorted(weights.items()):
             rate = 0 if name.startswith(fixed) else _relative_rate(name)
             is_matrix = rate >= 1
             # The mapping always runs on the CPU.

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from evostudy.engine.media.stylegan.mapping import LEARNING_RATE_MULTIPLIER
-from evostudy.engine.media.stylegan.stylegan2 import Synthesis, block_sizes
+from evostudy.engine.media.stylegan.stylegan2 import Convolution, Synthesis, ToRgb, block_sizes
 from evostudy.engine.media.stylegan.tensors import Weights
 
 LATENT_WIDTH = 128
@@ -69,10 +69,10 @@ def pruned_synthesis(teacher: Weights, channels: dict[int, int], w: Tensor) -> W
     `w` is a sample [count, w_dim], since a channel's weight depends on its style.
     """
     network = Synthesis(teacher, w.shape[1])
-    readers = iter([*network.convolutions, network.to_rgbs[-1]])
+    readers: list[Convolution | ToRgb] = [*network.convolutions, network.to_rgbs[-1]]
 
     def choose(count: int) -> Tensor:
-        reader = next(readers)
+        reader = readers.pop(0)
         styles = torch.nn.functional.linear(w, *reader.affine)
         energy = reader.kernel.transpose(0, 1).flatten(1).square().sum(1)
         return (styles.square().mean(0) * energy).argsort(descending=True, stable=True)[:count]

@@ -32,8 +32,11 @@ def test_a_student_as_wide_as_its_teacher_starts_as_its_copy():
     torch.testing.assert_close(copy.synthesize(w), teacher.generator.synthesize(w), atol=1e-4, rtol=0)
 
 
-def test_a_student_learns_its_teacher_and_resumes_exactly(model, tmp_path):
+def test_a_student_learns_its_teacher_and_resumes_exactly(model, tmp_path, monkeypatch):
+    monkeypatch.setattr("evostudy.engine.media.stylegan.training.distiller._LESSON_PICTURES", 40)
     weights, teacher = new_generator(32, 16, seed=0), tmp_path / "teacher.safetensors"
+    # A z of two numbers makes few enough pictures to learn in seconds.
+    weights["mapping.fc0.weight"] = weights["mapping.fc0.weight"][:, :2].clone()
     save_file(weights, teacher)
     command = ("distill", teacher, "--width", 8, "--steps", 50, "--batch", 4, "--out")
     model(*command, tmp_path / "whole")
@@ -42,11 +45,11 @@ def test_a_student_learns_its_teacher_and_resumes_exactly(model, tmp_path):
 
     student = load_generator(tmp_path / "whole" / "model.safetensors")
     assert student.fingerprint == load_generator(tmp_path / "halves" / "model.safetensors").fingerprint
-    w = student.truncate(student.map(torch.randn(32, 128, generator=torch.Generator().manual_seed(7))), 1)
+    w = student.truncate(student.map(torch.randn(32, 2, generator=torch.Generator().manual_seed(7))), 1)
     wanted = load_generator(teacher).synthesize(w)
     untrained = Generator(Teacher(weights).new_student(8, seed=0))
     errors = [(one.synthesize(w) - wanted).abs().mean() for one in (student, untrained)]
-    assert errors[0] < 0.85 * errors[1]
+    assert errors[0] < 0.6 * errors[1]
     learnt = load_weights(tmp_path / "whole" / "model.safetensors")
     assert torch.equal(learnt["synthesis.b8.conv1.bias"], weights["synthesis.b8.conv1.bias"])
 

@@ -1,3 +1,4 @@
+import copy
 import json
 import signal
 
@@ -7,8 +8,12 @@ from PIL import Image
 
 from evostudy.common.errors import UserError
 from evostudy.engine.media.stylegan.loading import load_generator
+from evostudy.engine.media.stylegan.training.hardware import Hardware
+from evostudy.engine.media.stylegan.training.learner import Learner
+from evostudy.engine.media.stylegan.training.recipes import Recipe
 from evostudy.engine.media.stylegan.training.run import exclusive
 from evostudy.engine.media.stylegan.training.trainer import Trainer
+from evostudy.engine.media.stylegan.training.weights import new_generator
 
 TINY = ("--from", "scratch", "--pixels", 32, "--width", 4, "--batch", 2)
 
@@ -71,6 +76,22 @@ def test_a_run_paused_interrupted_and_killed_ends_exactly_like_an_undisturbed_on
     assert fingerprint(run) == fingerprint(tmp_path / "whole")
 
 
+def test_resuming_does_not_depend_on_the_order_in_which_a_file_lists_its_tensors():
+    weights, recipe = new_generator(32, 4, seed=0), Recipe(steps=2, batch=2, learning_rate=0.01)
+    first, second = (
+        Learner(dict(items), recipe, Hardware.choose("cpu"), momentum=0.5)
+        for items in (weights.items(), reversed(weights.items()))
+    )
+    w = torch.randn(2, 8, 128)
+    first.descend(first.paint(w).mean(), 0)
+    second.load_state_dict(copy.deepcopy(first.state_dict()))
+
+    for learner in (first, second):
+        learner.descend(learner.paint(w).mean(), 1)
+
+    torch.testing.assert_close(first.average(), second.average(), atol=0, rtol=0)
+
+
 def test_a_run_is_not_resumed_with_other_settings_or_pictures(model, red_pictures, tmp_path):
     run = red_pictures / "run"
     command = ("train", red_pictures, *TINY, "--steps", 1, "--out", run)
@@ -106,7 +127,9 @@ def test_fine_tuning_starts_from_the_checkpoint(model, red_pictures, references,
     assert 0 < (generator.synthesize(w) - before).abs().mean() < 0.02 * before.abs().mean()
 
 
-def test_what_cannot_be_trained_is_refused_with_the_fix(model, red_pictures, references, tmp_path):
+def test_what_cannot_be_trained_is_refused_with_the_fix(
+    model, red_pictures, references, tmp_path, monkeypatch
+):
     with pytest.raises(UserError, match="need --from scratch"):
         model("train", red_pictures, "--pixels", 64)
     with pytest.raises(UserError, match="model distill"):
@@ -115,3 +138,6 @@ def test_what_cannot_be_trained_is_refused_with_the_fix(model, red_pictures, ref
         model("train", tmp_path / "missing")
     with pytest.raises(UserError, match="a folder of its own"):
         model("train", red_pictures, *TINY, "--out", red_pictures)
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(UserError, match="needs a C"):
+        model("train", red_pictures, "--compile")

@@ -1,6 +1,7 @@
 """Chao and Forrest's aesthetic immune system, tried on simulated people."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -31,30 +32,39 @@ def sections(*, quick: bool) -> list[Section]:
     return [_detectors(immune, results), _rejections(results, runs), _consensus(immune, results)]
 
 
+def _rows(table: Any) -> list[dict[str, Any]]:
+    return table.to_dict("records")
+
+
 def _detectors(immune: ImmuneFilter, results: "DataFrame") -> Section:
     rng = np.random.default_rng(0)
     example = np.array([[0, 0, 0, 0, 1, 8, 1, 1, 2], [7, 3, 6, 2, 1, 1, 3, 3, 2]])
     detectors, _ = first_visit(immune, Taste.random(rng), rng)
+    exact = immune.exact_coverage(detectors)
     figures = [
         (
             "Distance between the paper's example genotypes",
             "7",
             immune.medium.distance(example, example)[0, 1],
         ),
-        ("One person's coverage, as the screen estimates it", "about 0.5", immune.coverage(detectors)),
-        ("The same coverage, counted exactly", None, immune.exact_coverage(detectors)),
+        (
+            "One person's coverage, as the screen estimates it (%)",
+            "about 50",
+            100 * immune.coverage(detectors),
+        ),
+        ("The same coverage, counted exactly (%)", None, exact and 100 * exact),
         ("Mean rejections to cover half the space", None, results["detectors"].mean()),
         ("Mean figures shown to cover half the space", None, results["shown"].mean()),
     ]
     rows = [{"Quantity": name, "Paper": printed, "Here": value} for name, printed, value in figures]
-    return Section("Aesthetic immune system: detectors", [Table("Distance and coverage", rows)])
+    return Section("Detectors", [Table("Distance and coverage", rows)])
 
 
 def _rejections(results: "DataFrame", runs: int) -> Section:
     by_run = results.groupby(["people", "run", "stream"], sort=False, as_index=False)["rejection rate"].mean()
     means = by_run.pivot_table("rejection rate", "people", "stream", sort=False)
     return Section(
-        "Aesthetic immune system: the experiment on simulated people",
+        "The experiment on simulated people",
         [
             Paragraph(
                 f"The experiment was run {runs} times with one taste shared by the group, and {runs} times "
@@ -63,8 +73,8 @@ def _rejections(results: "DataFrame", runs: int) -> Section:
                 "taste suits detectors, which assume that similar genes are liked alike. The results show "
                 "what the method can do, and are no evidence about people."
             ),
-            Table("Mean rejection rate", means.reset_index().to_dict("records")),
-            Plot("Rejection rate", by_run.to_dict("records"), "people", "rejection rate", "stream", "bar"),
+            Table("Mean rejection rate", _rows(means.reset_index())),
+            Plot("Rejection rate", _rows(by_run), "people", "rejection rate", "stream", "bar"),
             Paragraph(
                 "The paper's table of rates was not available, so only its three findings can be compared. "
                 "Each run below is one study of the paper's size, with a two-sided Wilcoxon test at .05."
@@ -72,7 +82,7 @@ def _rejections(results: "DataFrame", runs: int) -> Section:
             Table("Runs that give each of the paper's findings", _findings(results, runs)),
             Paragraph("Members of a group share one filter, so the tests below count each group once."),
             *(
-                PairedTests(f"Groups of {people}", rows.to_dict("records"), "rejection rate", "run", "stream")
+                PairedTests(f"Groups of {people}", _rows(rows), "rejection rate", "run", "stream")
                 for people, rows in by_run.groupby("people", sort=False)
             ),
         ],
@@ -86,7 +96,7 @@ def _findings(results: "DataFrame", runs: int) -> list[dict[str, str]]:
         # Rounding lets equal counts tie, whatever the error of dividing them by 50.
         return bool(wilcoxon((run[stream] - run["unfiltered"]).round(9)).pvalue < 0.05)
 
-    findings = {
+    findings: dict[str, tuple[int, Callable[[Any], bool]]] = {
         "Seven people reject significantly fewer figures after their own filters": (
             7,
             lambda run: differs(run, "own") and run["own"].mean() < run["unfiltered"].mean(),
@@ -104,7 +114,7 @@ def _findings(results: "DataFrame", runs: int) -> list[dict[str, str]]:
     rows = []
     for finding, (size, holds) in findings.items():
         counts = {
-            tastes: sum(holds(rates.loc[tastes, size, run]) for run in range(runs)) for tastes in TASTES
+            tastes: sum(holds(rates.xs((tastes, size, run))) for run in range(runs)) for tastes in TASTES
         }
         rows.append(
             {"Finding": finding} | {f"With {key} tastes": f"{n} of {runs}" for key, n in counts.items()}
@@ -119,13 +129,13 @@ def _consensus(immune: ImmuneFilter, results: "DataFrame") -> Section:
         encode(picture, "png") for picture in immune.medium.render(np.stack(list(consensus["example"])))
     ]
     return Section(
-        "Aesthetic immune system: what survives",
+        "What survives",
         [
             Paragraph(
                 "Detectors reach the corners of the space least often, so survivors have more extreme genes "
                 "whatever the group's taste. A liking for such genes would look like an effect of filtering."
             ),
-            Table("Mean size of genes 1 to 8", extremity.reset_index().to_dict("records")),
+            Table("Mean size of genes 1 to 8", _rows(extremity.reset_index())),
             Pictures(
                 "Consensus figures of two simulated groups of seven",
                 list(zip(consensus["tastes"] + " tastes", pictures, strict=True)),

@@ -202,10 +202,10 @@ class ImmuneFilter:
         return self._in_radii(self.space.probes)
 
     def _in_radii(self, points: Detectors) -> NDArray[np.float32]:
-        by_gene = np.ascontiguousarray(np.transpose(points), np.float32)
-        return (by_gene - self.space.lower[:, None].astype(np.float32)) / self._reach[:, None].astype(
-            np.float32
-        )
+        by_gene = np.array(np.transpose(points), np.float32, order="C")
+        by_gene -= self.space.lower[:, None].astype(np.float32)
+        by_gene /= self._reach[:, None].astype(np.float32)
+        return by_gene
 
     def _uncovered(self, points: NDArray[np.float32], centres: NDArray[np.float32]) -> NDArray[np.int64]:
         from evostudy.engine.methods.immune.cover import uncovered

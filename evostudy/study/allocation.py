@@ -11,7 +11,7 @@ from evostudy.study.study import Study
 
 
 def places(log: Log, pool: str, now: float) -> Counter[tuple[str, int]]:
-    """Finished and active people by arm and target offset. Idle, excluded and screened-out ones hold no place."""
+    """Finished and active people by arm and offset. Idle, excluded and screened-out ones hold no place."""
     people = tables.participants.c
     query = (
         sql.select(people.sequence, people.target_offset, sql.func.count())

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from evostudy.study import oversight, pinning, views
@@ -48,8 +49,16 @@ class Entrance:
         own = self._study.file.seed
         return "pilot" if pool == "pilot" else self._keys.seed if own is None else str(own)
 
+    def token_of(self, request: Request) -> str | None:
+        """On arrival, a recruiter's id decides the token: the browser may hold another person's."""
+        if request.op == "open" and not request.query.keys() & {"pilot", "preview"}:
+            with suppress(NotAdmitted):
+                if recruit := self._study.file.recruiter.identify(request.query):
+                    return self._keys.token_for(recruit["id"])
+        return request.token
+
     def recognise(self, request: Request, *, is_local: bool) -> Visitor:
-        """Who the link says that this is. A recruiter's id decides the token, whatever the browser holds."""
+        """Who the link says that a newcomer is."""
         token = request.token or secrets.token_urlsafe(32)
         pool: Pool
         for pool in ("pilot", "preview"):

@@ -64,18 +64,17 @@ class Host:
         )
 
     def _answer(self, request: Request, is_local: bool) -> Reply:
-        token = request.token
+        token = self.entrance.token_of(request)
         journey = self._journey(token) if token else None
-        if journey is None or (request.op == "open" and self._is_another_link(request, journey)):
+        if journey is None:
             visitor = self.entrance.recognise(request, is_local=is_local)
             if request.op != "open" and visitor.token != token:
                 return Reply({"status": "invalid"})
             token = visitor.token
-            journey = self._journey(token)
-            if journey is None and request.op == "decline":
+            if request.op == "decline":
                 self.entrance.decline(visitor)
                 return Reply({"status": "ok", "view": views.notice("declined")})
-            if journey is None and self._is_consent(request):
+            if self._is_consent(request):
                 self.durability.check_may_enrol()
                 self.entrance.enrol(visitor, request.steps[0])
                 journey = self._journey(token)
@@ -107,14 +106,6 @@ class Host:
         return Journey(
             self.study, self.database, self.renderer, self.keys, self.entrance.seed(person.pool), person
         )
-
-    def _is_another_link(self, request: Request, journey: Journey) -> bool:
-        """Whether a second person has come to this browser with a recruiter's link of their own."""
-        try:
-            recruit = self.study.file.recruiter.identify(request.query)
-        except NotAdmitted:
-            return False
-        return journey.person.pool == "real" and recruit.get("id") != journey.person.recruit.get("id")
 
     @staticmethod
     def _is_consent(request: Request) -> bool:

@@ -1,5 +1,7 @@
 """Simulated participants, who send what a browser sends and see what a browser sees."""
 
+import math
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +26,7 @@ CLIENT = {"width": 1280, "height": 800, "input": "simulated"}
 
 
 class Browser:
-    """The page's side of the protocol: it keeps each step until it is durable, and sends it again if need be."""
+    """The page's side of the protocol: it keeps each step until it is durable, to send it again."""
 
     def __init__(self, send: Send, *, token: str | None = None, query: dict[str, str] | None = None) -> None:
         self._send = send
@@ -32,6 +34,9 @@ class Browser:
         self._outbox: list[tuple[int, Data]] = []
         self._pictures: dict[str, bytes] = {}
         self.token = token
+        self.open()
+
+    def open(self) -> None:
         self.reply = self._ask("open")
         self.view = self._with_pictures(self.reply["view"])
 
@@ -88,32 +93,38 @@ class SimulatedParticipant:
         self._keys = ("pilot", seed, index)
         rng = generator(*self._keys)
         self._person = SimulatedPerson(rng, int(rng.integers(2**32)), seed)
-        self._leaves_at = rng.random() if rng.random() < drop_out else None
+        self._leaves_at = rng.random() if rng.random() < drop_out else math.inf
+
+    @property
+    def has_ended(self) -> bool:
+        """In free play, they try one thing."""
+        kind = self.browser.view["kind"]
+        return kind == "end" or (kind == "menu" and "has_played" in self._person.memory)
 
     def step(self) -> None:
-        # Drawn afresh for each step, so that a pilot that is resumed goes on as it would have.
-        rng = self._person.rng = generator(*self._keys, self.browser.reply.get("number", 0))
-        action = self._choose(self.browser.view)
-        self.browser.act(action, think_ms=round(rng.lognormal(8.5, 0.5)))
+        action = self.choose()
+        self.browser.act(action, think_ms=round(self._person.rng.lognormal(8.5, 0.5)))
         if self.browser.reply["status"] == "refused":
             reason = self.browser.reply.get("message") or self.browser.view.get("notice")
             raise UserError(f"the study refused a simulated participant's `{action['type']}`: {reason}")
 
-    def play_visit(self) -> str:
+    def play_visit(self, stop: threading.Event) -> str:
         """Returns how it ended: `end`, `gap`, or `left` for someone who dropped out."""
         for _ in range(MOST_STEPS):
             view = self.browser.view
-            if view["kind"] == "end" or (view["kind"] == "menu" and self._person.memory.get("has_played")):
+            if self.has_ended:
                 return "end"
-            if self._leaves_at is not None and self._leaves_at < (view.get("progress") or 0):
+            if stop.is_set() or self._leaves_at < (view.get("progress") or 0):
                 return "left"
             self.step()
             if self.browser.view["kind"] == "gap":
                 return "gap"
         raise UserError(f"a simulated participant did not finish within {MOST_STEPS} steps")
 
-    def _choose(self, view: Data) -> Data:
-        rng = self._person.rng
+    def choose(self) -> Data:
+        view = self.browser.view
+        # Drawn afresh for each step, so that a pilot that is resumed goes on as it would have.
+        rng = self._person.rng = generator(*self._keys, self.browser.reply.get("number", 0))
         match view["kind"]:
             case "notice":
                 raise UserError(f"the study turned a simulated participant away: {view['notice']}")
@@ -192,7 +203,7 @@ def run_pilot(
     at_once: int = 1,
     on_done: Callable[[], None] = lambda: None,
 ) -> int:
-    """Returns how many finished. Everyone plays a visit before anyone plays the next, so that groups can fill."""
+    """Returns how many finished. All play a visit before anyone plays the next, so that groups can fill."""
 
     def enrol(index: int) -> SimulatedParticipant:
         browser = Browser(send, token=generator("token", seed, index).bytes(24).hex(), query={"pilot": key})
@@ -202,7 +213,7 @@ def run_pilot(
         return person
 
     def play(person: SimulatedParticipant) -> str:
-        ending = person.play_visit()
+        ending = person.play_visit(stop)
         if ending != "gap":
             on_done()
         return ending
@@ -210,12 +221,13 @@ def run_pilot(
     # One after another, so that the arms repeat from the seed however the rest is timed.
     people = [enrol(index) for index in range(count)]
     finished = 0
-    pool = ThreadPoolExecutor(at_once)
+    pool, stop = ThreadPoolExecutor(at_once), threading.Event()
     try:
         while people:
             endings = list(pool.map(play, people))
             finished += endings.count("end")
             people = [person for person, ending in zip(people, endings, strict=True) if ending == "gap"]
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        stop.set()
+        pool.shutdown(cancel_futures=True)
     return finished

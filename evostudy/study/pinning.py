@@ -13,7 +13,7 @@ CONFIDENTIAL = ("completion_code", "recruiter", "exits")
 
 
 def design_of(study: Study) -> dict[str, Any]:
-    """All that would make two people's data incomparable. Defaults are left out, so a new option changes nothing."""
+    """All that makes two people's data comparable. Defaults are left out, so new options change nothing."""
     how: dict[str, Any] = {"mode": "json", "context": "design", "exclude_defaults": True}
     keys = {"design", "start", "seed", "minimum_wait_ms", "questionnaires", "comprehension_attempts"}
     design = study.file.model_dump(include=keys, **how)
@@ -49,7 +49,7 @@ def pinned(log: Log) -> Event | None:
 
 
 def check_design(log: Log, study: Study, fingerprint: str | None = None) -> bool:
-    """Whether a design is pinned; an error if it is another one. An export gives no fingerprint: it loads no model."""
+    """Whether a design is pinned; an error if it is another. Exports load no model, so have no fingerprint."""
     first = pinned(log)
     if first is None or not log.has_participants():
         return False

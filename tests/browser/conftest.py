@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from tests.browser.walking import FLAGS, LAPTOP, Tab
+from tests.browser.walking import FLAGS, LAPTOP, PATIENCE_MS, Tab
 
 
 @pytest.fixture(scope="session")
@@ -12,8 +12,9 @@ def chromium():
     if path is None:
         stop = pytest.fail if os.environ.get("EVOSTUDY_NEEDS_BROWSER") else pytest.skip
         stop("needs Chromium on PATH; on Debian, `apt-get install chromium`")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield browser

@@ -72,7 +72,7 @@ class Tab:
         return self.press("Continue")
 
     def go_on(self):
-        """Passes consent, instructions, introductions and questions, up to the next task, gap, menu or end."""
+        """Passes consent, instructions and questions, up to the next task, gap, menu or end."""
         buttons = {"consent": "I agree to take part", "instructions": "Continue", "intro": "Start"}
         for _ in range(30):
             if self.kind == "questions":

@@ -46,7 +46,7 @@ def page_head(assets: Assets) -> str:
 
 
 def _is_local(request: Any) -> bool:
-    """A proxy on this machine makes everyone look local, but it adds a header or passes on another host name."""
+    """A proxy here makes everyone look local, but it adds a header or passes on another host name."""
     is_proxied = any(name in request.headers for name in PROXY_HEADERS)
     names_this_machine = request.url.hostname in ("localhost", "127.0.0.1", "::1")
     return ip_address(request.client.host).is_loopback and names_this_machine and not is_proxied

@@ -29,7 +29,7 @@ class Medium(ABC):
 
     @abstractmethod
     def render(self, genomes: Genomes) -> Pixels:
-        """[count, height, width, 3]. A picture depends on its genome alone, never on the rest of the batch."""
+        """[count, height, width, 3]. A picture depends on its genome alone, never on the batch."""
 
     def render_files(self, genomes: Genomes) -> list[bytes]:
         """What a browser is sent: WebP, or SVG where a medium draws vectors."""

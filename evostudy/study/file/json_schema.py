@@ -17,7 +17,7 @@ def json_schema() -> dict[str, Any]:
     references, schema = models_json_schema([(model, "validation") for model in {StudyFile, *options}])
     definitions = schema["$defs"]
 
-    # Which options apply depends on `name` and `medium`, so an editor is offered those of all tasks and media.
+    # Which options apply depends on `name` and `medium`, so an editor is offered all of them.
     keys: dict[str, Any] = {"name": {"enum": TASKS.names()}, "medium": {"enum": MEDIA.names()}}
     for model in options:
         for key, rule in definitions[references[model, "validation"]["$ref"].rpartition("/")[2]][

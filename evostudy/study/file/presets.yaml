@@ -3,11 +3,13 @@
 # The questions of Tejeda-Ocampo, López-Cuevas and Terashima-Marin (2021): two per version, three on both.
 styleie:
   - id: success
+    label: Self-rated success
     type: likert
     each_version: true
     text: {en: How successful were you in the task?, es: "¿Cuánto éxito tuviste en la tarea?"}
     labels: {en: [Not at all, Completely], es: [Ninguno, Total]}
   - id: usefulness
+    label: Perceived usefulness
     type: likert
     each_version: true
     text:

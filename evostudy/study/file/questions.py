@@ -52,6 +52,8 @@ class BaseQuestion(Settings):
     id: Name
     """The column's name in exports."""
     text: Wording
+    label: Wording = ""
+    """A short name for reports."""
     required: bool = True
     each_version: bool = False
     """At the end, ask once for each version, beside the picture made with it, and store by condition."""
@@ -81,7 +83,9 @@ class BaseQuestion(Settings):
 
     def _column(self, type: Any, **details: Any) -> Column:
         is_outcome = type in ("rating", "continuous", "preference") and self.check is None
-        return Column(self.id, type, self.text, role="outcome" if is_outcome else "info", **details)
+        return Column(
+            self.id, type, self.text, self.label, role="outcome" if is_outcome else "info", **details
+        )
 
 
 class Scored(BaseQuestion):

@@ -163,7 +163,7 @@ def _with_lines(
 
 
 def _find(node: Node, keys: Keys) -> tuple[int, str]:
-    """The line of the deepest of the keys that the file has. Pydantic adds keys of its own; those are skipped."""
+    """The line of the deepest key that the file has. Keys that pydantic adds are skipped."""
     line, name = node.start_mark.line, ""
     for key in keys:
         if isinstance(node, MappingNode):

@@ -1,6 +1,7 @@
 // What surrounds every screen: title, progress, messages, zoom, and the ways to pause or withdraw.
 
 import { resumeLink } from "./memory.js";
+import { showKeepsake } from "./templates.js";
 
 const DOUBLE_CLICK_MS = 600;
 
@@ -34,9 +35,8 @@ export function mountFrame(page) {
     });
   }
   parts.pause.onclick = () => {
-    parts.link.value = resumeLink(connection.token);
+    showKeepsake(parts.link, page, "your_link", resumeLink(connection.token));
     parts.pauseDialog.showModal();
-    parts.link.select();
   };
   parts.withdraw.onclick = () => parts.withdrawDialog.showModal();
   parts.erase.onclick = () => connection.leave("withdraw");

@@ -1,7 +1,7 @@
 // The screens between tasks. Each is named after the kind of view that it shows.
 
 import { resumeLink } from "./memory.js";
-import { showMarkdown } from "./templates.js";
+import { showKeepsake, showMarkdown } from "./templates.js";
 
 const RETRY_MS = { busy: 3000, full: 60_000, paused: 60_000 };
 
@@ -83,8 +83,7 @@ export function gap(main, { make, t, send, signal }, view, page) {
   const time = new Date(Math.ceil(view.opens_at / 60) * 60_000).toLocaleString(page.setup.language, style);
   parts.heading.textContent = t(view.is_open ? "visit_open_title" : "visit_done_title");
   parts.text.textContent = view.is_open ? t("visit_open") : t("visit_done", { time });
-  parts.link.value = resumeLink(page.connection.token);
-  parts.link.onfocus = () => parts.link.select();
+  showKeepsake(parts.link, page, "your_link", resumeLink(page.connection.token));
   parts.next.hidden = !view.is_open;
   parts.next.onclick = () => send({ type: "continue" });
   parts.another.hidden = !page.setup.shared_computer;
@@ -110,10 +109,7 @@ export function end(main, tools, view, page) {
   parts.heading.textContent = t(view.exit ? "exit_title" : "end_title");
   parts.text.textContent = t(view.exit ? `exit_${view.exit}` : "end");
   showMarkdown(parts.debrief, view.html);
-  parts.receipt.hidden = !view.code;
-  parts.code.textContent = view.code;
-  parts.copy.hidden = !navigator.clipboard;
-  parts.copy.onclick = () => navigator.clipboard.writeText(view.code).then(() => (parts.copy.textContent = t("copied")));
+  showKeepsake(parts.code, tools, "completion_code", view.code);
   parts.another.hidden = !view.offers_next;
   parts.another.onclick = () => startAfresh(page);
 

@@ -25,3 +25,15 @@ export function showMarkdown(element, html) {
   element.hidden = !html;
   for (const link of element.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noreferrer" });
 }
+
+// A code or link that a person has to keep.
+export function showKeepsake(element, { make, t }, label, value) {
+  const parts = make("keepsake");
+  parts.root.classList.add(label);
+  parts.label.textContent = t(label);
+  parts.value.textContent = value;
+  parts.copy.hidden = !navigator.clipboard;
+  parts.copy.onclick = () => navigator.clipboard.writeText(value).then(() => (parts.copy.textContent = t("copied")));
+  element.replaceChildren(parts.root);
+  element.hidden = !value;
+}

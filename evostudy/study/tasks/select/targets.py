@@ -55,7 +55,7 @@ class Target:
 def names(sources: int | tuple[str, ...]) -> list[str]:
     if isinstance(sources, int):
         return [f"generated_{number}" for number in range(1, sources + 1)]
-    return [source.rpartition("/")[2] if _is_url(source) else Path(source).name for source in sources]
+    return [Path(source.partition("?")[0] if _is_url(source) else source).name for source in sources]
 
 
 def generated(medium: Medium, name: str) -> Target:

@@ -108,7 +108,7 @@ class SelectTask(Task):
             ),
         ]
         if self.target_names:
-            meaning = "RMS difference of the chosen picture from the target in 16 × 16 pooled colour; lower is closer"
+            meaning = "RMS difference from the target in 16 × 16 pooled colour; lower is closer"
             self.measures.append(Column("target_distance", "continuous", meaning, "Distance to target"))
 
     def prepare(self, fetch: Callable[[str], bytes]) -> str:
@@ -186,8 +186,9 @@ class SelectTask(Task):
     def summary(self) -> str:
         goal = "towards a target picture" if self.target_names else "towards a goal given in words"
         return (
-            f"In each period, participants evolved a population of {self.options.population} pictures {goal} for at "
-            f"most {self.options.generations} generations, and then chose the best of those that they had selected."
+            f"In each period, participants evolved a population of {self.options.population} pictures {goal} "
+            f"for at most {self.options.generations} generations, and then chose the best of those that they "
+            "had selected."
         )
 
     def _target(self, turn: Turn) -> targets.Target | None:
@@ -243,7 +244,7 @@ class SelectTask(Task):
         return Outcome(data, list(files.values()))
 
     def _genome_file(self, genome: Any) -> bytes:
-        """For a generator, the rows of w that `model render --w` takes, so that a teacher can render the choice."""
+        """For a generator, the rows that `model render --w` takes, so that a teacher can render them."""
         buffer = io.BytesIO()
         np.save(
             buffer,

@@ -1,4 +1,4 @@
-"""Stands in front of Gradio, and lets through only what the participant page needs."""
+"""Lets through to Gradio only what the participant page needs. The dashboard has its own gate."""
 
 import re
 
@@ -7,6 +7,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 STEP_PATH = "/gradio_api/component_server"
+DASHBOARD = "/dashboard"
+LARGEST_DASHBOARD_REQUEST = 2_000_000
 READABLE = re.compile(
     r"/(|config|theme\.css|favicon\.ico|manifest\.json|gradio_api/startup-events|(assets|static|study)/.+)"
 )
@@ -27,7 +29,8 @@ class Guard:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["content-security-policy"] = POLICY
+                headers.append("content-security-policy", POLICY)
+                headers["x-content-type-options"] = "nosniff"
                 headers["referrer-policy"] = "no-referrer"
             await send(message)
 
@@ -37,13 +40,15 @@ class Guard:
         )
 
     def _refusal(self, scope: Scope) -> int | None:
+        path, headers = scope["path"], Headers(scope=scope)
+        is_dashboard = f"{path}/".startswith(f"{DASHBOARD}/")
         if scope["method"] in ("GET", "HEAD"):
-            return None if READABLE.fullmatch(scope["path"]) else 404
-        headers = Headers(scope=scope)
-        if scope["method"] != "POST" or scope["path"].rstrip("/") != STEP_PATH:
+            return None if is_dashboard or READABLE.fullmatch(path) else 404
+        if scope["method"] != "POST" or not (is_dashboard or path.rstrip("/") == STEP_PATH):
             return 404
-        if not headers.get("content-type", "").startswith("application/json"):
+        if not (is_dashboard or headers.get("content-type", "").startswith("application/json")):
             return 415
-        if "content-length" not in headers:
+        if "content-length" not in headers or "transfer-encoding" in headers:
             return 411
-        return 413 if int(headers["content-length"]) > self._largest_request else None
+        largest = LARGEST_DASHBOARD_REQUEST if is_dashboard else self._largest_request
+        return 413 if int(headers["content-length"]) > largest else None

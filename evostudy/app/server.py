@@ -1,8 +1,10 @@
 import gradio as gr
 from starlette.middleware import Middleware
-from starlette.routing import Route
+from starlette.routing import Mount, Route
 
-from evostudy.app.guard import Guard
+from evostudy.app import privacy
+from evostudy.app.dashboard.gate import Gate, to_folder
+from evostudy.app.guard import DASHBOARD, Guard
 from evostudy.app.page.assets import STATIC, Assets
 from evostudy.app.page.blocks import page_head, participant_page
 from evostudy.common.errors import UserError
@@ -18,7 +20,13 @@ def launch(host: Host, *, address: str, port: int | None) -> gr.Blocks:
     assets = Assets(study, host.keys.study_id)
     # Room for a step that is sent again beside the next one.
     largest_request = 3 * max(LARGEST_ANSWERS, *(task.largest_action for task in study.tasks))
+    routes = [
+        Route("/study/{name:path}", assets.serve),
+        Route(DASHBOARD, to_folder),
+        Mount(DASHBOARD, Gate(host)),
+    ]
     page = participant_page(host)
+    privacy.hide_space(page)
     try:
         page.launch(
             server_name=address,
@@ -27,21 +35,11 @@ def launch(host: Host, *, address: str, port: int | None) -> gr.Blocks:
             quiet=True,
             share=False,
             head=page_head(assets),
-            theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]),
+            theme=gr.themes.Base(**privacy.FONTS),
             favicon_path=STATIC / "icon.svg",
-            footer_links=[],
-            run_history=False,
-            enable_monitoring=False,
-            ssr_mode=False,
-            pwa=False,
-            mcp_server=False,
-            max_file_size=0,
-            # Nothing of ours is in Gradio's sessions, and each holds a copy of the page's configuration.
-            state_session_capacity=16,
-            app_kwargs={
-                "routes": [Route("/study/{name:path}", assets.serve)],
-                "middleware": [Middleware(Guard, largest_request=largest_request)],
-            },
+            state_session_capacity=privacy.SESSIONS,
+            app_kwargs={"routes": routes, "middleware": [Middleware(Guard, largest_request=largest_request)]},
+            **privacy.SETTINGS,
         )
     except OSError as error:
         raise UserError(

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,7 @@ def evostudy():
 
     def run(*arguments, check=True, **options):
         command = [sys.executable, "-m", "evostudy", *map(str, arguments)]
+        options.setdefault("env", os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])})
         result = subprocess.run(command, capture_output=True, text=True, **options)
         assert not check or result.returncode == 0, result.stderr
         return result

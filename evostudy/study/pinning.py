@@ -49,7 +49,7 @@ def pinned(log: Log) -> Event | None:
 
 
 def check_design(log: Log, study: Study, fingerprint: str | None = None) -> bool:
-    """Whether a design is pinned; an error if it is another. Exports load no model, so have no fingerprint."""
+    """Whether a design is pinned; an error if it is another. An export has no model to fingerprint."""
     first = pinned(log)
     if first is None or not log.has_participants():
         return False

@@ -26,7 +26,7 @@ def page_text(study: Study, *, with_own: bool = True) -> dict[str, str]:
     sources = {"": PAGE_TEXT} | {f"{name}.": folder / "text.yaml" for name, folder in study.screens.items()}
     text = {}
     for prefix, path in sources.items():
-        languages = read_yaml(path)
+        languages = read_yaml(path) if path.exists() else {"en": {}}
         words = languages["en"] | in_language(languages, study.file.language)
         text |= {prefix + key: value for key, value in words.items()}
     return text | study.file.text if with_own else text

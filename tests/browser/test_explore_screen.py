@@ -2,9 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.walking import PATIENCE_MS, PHONE
-
-expect.set_options(timeout=PATIENCE_MS)
+from tests.browser.walking import PHONE
 
 SHORT = ("practice=false", "task.initial=40", "task.samples=64", "task.batch_seconds=0.05", "seed=1")
 

@@ -99,7 +99,7 @@ class Task(ABC):
     """If set, the study file may name a `medium` and give that medium's options beside the task's."""
     actions: ClassVar[tuple[type[Action], ...]]
     screen: ClassVar[Path]
-    """A folder with screen.js, screen.html, screen.css and text.yaml."""
+    """A folder with screen.js and screen.html, and optionally screen.css and text.yaml."""
     practice: ClassVar[Data | None] = None
     """Options that make a short practice which favours no condition; None if the task has no practice."""
     interleaves: ClassVar[bool] = False
@@ -140,9 +140,9 @@ class Task(ABC):
         It changes nothing, since it also runs for guesses and for steps that lose a race.
         """
 
-    @abstractmethod
     def fold(self, state: Data, action: Data, outcome: Data) -> Data:
         """The next state, from logged data alone. `state` may be changed and returned."""
+        return state | outcome
 
     @abstractmethod
     def view(self, turn: Turn, state: Data) -> Data:
@@ -151,9 +151,9 @@ class Task(ABC):
     @abstractmethod
     def is_finished(self, state: Data) -> bool: ...
 
-    @abstractmethod
     def measure(self, state: Data, condition: str | None) -> Mapping[str, Cell]:
         """A finished state's row of measures.csv; an interleaved block is asked once per condition."""
+        return {column.name: state[column.name] for column in self.measures}
 
     @abstractmethod
     def simulate(self, person: SimulatedPerson, view: Data) -> Data:

@@ -24,6 +24,15 @@ Overrides = Annotated[
 DataFolder = Annotated[
     Path | None, typer.Option("--data", help="The study's data folder.", show_default="data/STUDY")
 ]
+DataPlace = Annotated[
+    str | None,
+    typer.Option(
+        "--data",
+        metavar="DIR",
+        help="The study's data folder, or its bucket as hf://buckets/OWNER/NAME.",
+        show_default="data/STUDY",
+    ),
+]
 DiscardTrials = Annotated[
     bool, typer.Option("--discard-trials", help="First erase stored pilots and previews.")
 ]
@@ -35,16 +44,22 @@ def read_study(name: str, overrides: list[str] | None) -> "Study":
     return load_study(name, overrides or ())
 
 
-def data_folder(study: "Study", given: Path | None) -> Path:
+def is_bucket(place: str | Path | None) -> bool:
+    return str(place).startswith("hf:")
+
+
+def data_folder(study: "Study", given: str | Path | None) -> Path:
     """A user's study keeps its data beside its file; a built-in one, under the working folder."""
     from evostudy.study.file.reading import BUILT_IN
 
+    if is_bucket(given):
+        raise UserError("this command cannot use a bucket; to pilot a Space, give its preview link as --url")
     home = Path() if study.path.parent == BUILT_IN else study.path.parent
-    return given or home / "data" / study.path.stem
+    return Path(given) if given else home / "data" / study.path.stem
 
 
 def open_database(
-    study: "Study", given: Path | None, *, must_exist: bool = False, discard_trials: bool = False
+    study: "Study", given: str | Path | None, *, must_exist: bool = False, discard_trials: bool = False
 ) -> "Database":
     from evostudy.study import oversight
     from evostudy.study.store.database import FILE_NAME, Database

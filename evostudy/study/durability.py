@@ -15,12 +15,12 @@ class Durability:
     def wait_for_erasure(self, participant: str) -> None:
         """Returns once no copy of a withdrawn person is left, or raises `Unavailable`."""
 
+    def wait_for_all(self) -> None:
+        """Returns once all that is committed so far is safe, or raises `Unavailable`."""
+
     def check_may_enrol(self) -> None:
         """Raises `Unavailable` if another server has taken over the study."""
 
     def health(self) -> dict[str, str]:
         """For the dashboard: each fact under its label."""
         return {"Mirror": "none; the data are as safe as this machine's disk"}
-
-    def close(self) -> None:
-        """Saves what is not yet safe. The database is still open."""

@@ -1,6 +1,3 @@
-import signal
-import threading
-from contextlib import closing, suppress
 from typing import Annotated
 
 import typer
@@ -14,7 +11,7 @@ def register(cli: typer.Typer) -> None:
 
 def serve(
     name: options.StudyName = "demo",
-    data: options.DataFolder = None,
+    data: options.DataPlace = None,
     address: Annotated[str, typer.Option("--host", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, show_default="the first free one from 7860")
@@ -24,18 +21,6 @@ def serve(
 ) -> None:
     """Serve a study to participants."""
     study = options.read_study(name, overrides)
-    from evostudy.study.capacity import check_wait
-    from evostudy.study.host import Host
+    from evostudy.app.serving import serve_study
 
-    with closing(Host(study, options.open_database(study, data, discard_trials=discard_trials))) as host:
-        check_wait(study, host.renderer)
-        from evostudy.app.server import launch
-
-        page = launch(host, address=address, port=port)
-        typer.echo(f"Participants: {page.local_url}")
-        typer.echo(f"Preview:      {page.local_url}?preview={host.keys.trial}")
-        typer.echo(f"Data:         {host.database.location}")
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            threading.Event().wait()
-        page.close(verbose=False)
+    serve_study(study, data, address=address, port=port, discard_trials=discard_trials)

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 import typer
 
 from evostudy.app import options
+from evostudy.app.dashboard.password import describe_password
 from evostudy.app.server import launch
 from evostudy.common.errors import UserError
 from evostudy.study import oversight
@@ -39,6 +40,8 @@ def serve_study(
             # A Space that stops on an error shows the end of its log to every visitor.
             if not is_on_a_space():
                 typer.echo(f"Preview:      {page.local_url}?preview={host.keys.trial}")
+            typer.echo(f"Dashboard:    {page.local_url}dashboard/")
+            typer.echo(f"Password:     {describe_password(host.database)}")
             typer.echo(f"Data:         {host.database.location}")
             threading.Event().wait()
         finally:

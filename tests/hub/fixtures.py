@@ -1,6 +1,27 @@
+import shutil
+
 import pytest
 
+from tests.hub.people import ADDRESS, NAME, STUDY
 from tests.hub.server import TOKEN, Hub
+from tests.serving import Server
+
+
+class Container(Server):
+    """Serves from the bucket, as on a Space. All that it writes goes under `disk`."""
+
+    def __init__(self, folder):
+        self.disk = folder / "disk"
+        self.disk.mkdir()
+        places = dict.fromkeys(("TMPDIR", "HF_HOME", "HF_XET_CACHE"), str(self.disk))
+        super().__init__(STUDY, folder, env=places | {"SPACE_ID": "lab/study"})
+        self.data = ADDRESS
+
+    def kill_and_wipe(self):
+        self.kill()
+        assert list(self.disk.rglob("study.sqlite"))
+        shutil.rmtree(self.disk)
+        self.disk.mkdir()
 
 
 @pytest.fixture(scope="session")
@@ -34,3 +55,12 @@ def hub(running_hub, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
     yield running_hub
     running_hub.resume.set()
+
+
+@pytest.fixture
+def space(hub, tmp_path):
+    hub.buckets[NAME] = {}
+    container = Container(tmp_path)
+    yield container.start()
+    if not container.process.stdout.closed:
+        container.kill()

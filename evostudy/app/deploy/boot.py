@@ -4,16 +4,13 @@ import os
 import sys
 from pathlib import Path
 
-from evostudy.app.deploy import archive
+from evostudy.app.deploy import BUCKET, CODES, archive
 from evostudy.app.serving import serve_study
 from evostudy.common.errors import UserError
 from evostudy.study.mirror.access import scratch_folder
 from evostudy.study.mirror.bucket import Bucket, patiently
 from evostudy.study.mirror.layout import STUDY_ARCHIVE
 from evostudy.study.study import Study
-
-BUCKET = "EVOSTUDY_BUCKET"
-CODES = "EVOSTUDY_CODES"
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """Creates or updates a study's bucket and Space. A running study is untouched until all checks pass."""
 
 import os
-import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -9,7 +8,9 @@ from pathlib import Path
 from huggingface_hub import HfApi, SpaceHardware, SpaceInfo, get_token
 from huggingface_hub.errors import RepositoryNotFoundError
 
-from evostudy.app.deploy import archive, boot
+from evostudy.app.dashboard.password import VARIABLE as PASSWORD
+from evostudy.app.dashboard.password import password_of
+from evostudy.app.deploy import BUCKET, CODES, archive
 from evostudy.app.deploy import hardware as kinds
 from evostudy.app.deploy.folder import write_folder
 from evostudy.common.errors import UserError
@@ -22,8 +23,6 @@ from evostudy.study.mirror.bucket import Bucket, patiently
 from evostudy.study.mirror.layout import STUDY_ARCHIVE
 from evostudy.study.store.database import Database
 from evostudy.study.study import Study
-
-PASSWORD = "EVOSTUDY_PASSWORD"
 
 
 def _rehearse(study: Study, hardware: str, database: Database, scratch: Path) -> tuple[str, str]:
@@ -82,7 +81,7 @@ def publish(
                 if discard_trials:
                     oversight.discard_trials(copy)
                 codes, wait = _rehearse(study, hardware, copy, scratch)
-                keys = Keys.of(copy)
+                keys, password = Keys.of(copy), password_of(copy)
             with _hub(f"create the Space {space}"):
                 api.create_repo(
                     space,
@@ -97,9 +96,8 @@ def publish(
         patiently(lambda: bucket.write({STUDY_ARCHIVE: scratch / STUDY_ARCHIVE}))
 
         with _hub(f"update the Space {space}"):
-            password = _set_secrets(
-                api, space, {"HF_TOKEN": token, boot.BUCKET: bucket.address, boot.CODES: codes}
-            )
+            for name, value in {"HF_TOKEN": token, BUCKET: bucket.address, CODES: codes}.items():
+                api.add_space_secret(space, name, value)
             if existing and hardware != current:
                 api.request_space_hardware(space, SpaceHardware(hardware))
             api.upload_folder(
@@ -113,11 +111,13 @@ def publish(
                 # A change to the study alone makes no commit.
                 api.restart_space(space)
             link = f"{api.space_info(space).host}/"
+            # Last, so that a failure never leaves a password that nobody was shown.
+            of_password = _set_password(api, space, password)
     return {
         "Participants": link,
         "Preview": f"{link}?preview={keys.trial}",
         "Dashboard": f"{link}dashboard/",
-        "Password": password,
+        "Password": of_password,
         "Data": bucket.address,
         "Wait": wait,
         "Space": f"{api.endpoint}/spaces/{space} is building, which takes some minutes",
@@ -152,18 +152,13 @@ def _prepare_data(study: Study, bucket: Bucket, downloads: Path) -> Keys:
         return Keys.of(database)
 
 
-def _set_secrets(api: HfApi, space: str, values: dict[str, str]) -> str:
-    """Returns what to say of the dashboard's password."""
-    if os.environ.get(PASSWORD):
-        values[PASSWORD], said = os.environ[PASSWORD], f"as in {PASSWORD}"
-    elif PASSWORD in api.get_space_secrets(space):
-        said = f"unchanged; to replace it, set {PASSWORD} and deploy again"
-    else:
-        values[PASSWORD] = secrets.token_urlsafe(15)
-        said = f"{values[PASSWORD]} (keep it: it is shown only now)"
-    for name, value in values.items():
-        api.add_space_secret(space, name, value)
-    return said
+def _set_password(api: HfApi, space: str, password: str) -> str:
+    """Returns what to say of it."""
+    is_chosen = password == os.environ.get(PASSWORD, "").strip()
+    if not is_chosen and PASSWORD in api.get_space_secrets(space):
+        return f"unchanged; to replace it, set {PASSWORD} and deploy again"
+    api.add_space_secret(space, PASSWORD, password)
+    return f"the value of {PASSWORD}" if is_chosen else f"{password} (keep it: it is shown only now)"
 
 
 @contextmanager

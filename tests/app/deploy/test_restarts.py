@@ -2,7 +2,6 @@
 
 import os
 import random
-import shutil
 import threading
 import time
 from collections import Counter, defaultdict
@@ -10,36 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import count
 
-import pytest
-
 from evostudy.app.remote import RemoteStudy
 from evostudy.study.file.reading import load_study
-from tests.hub.people import ADDRESS, NAME, STUDY, Person
-from tests.serving import Server
+from tests.hub.people import STUDY, Person
 
 ROUNDS = int(os.environ.get("EVOSTUDY_KILL_ROUNDS", 3))
 AT_ONCE = 4
-
-
-@pytest.fixture
-def space(hub, tmp_path):
-    """All that this server writes goes under its `disk`."""
-    hub.buckets[NAME] = {}
-    disk = tmp_path / "disk"
-    disk.mkdir()
-    places = dict.fromkeys(("TMPDIR", "HF_HOME", "HF_XET_CACHE"), str(disk))
-    server = Server(STUDY, tmp_path, env=places | {"SPACE_ID": "lab/study"})
-    server.data, server.disk = ADDRESS, disk
-    yield server.start()
-    if not server.process.stdout.closed:
-        server.kill()
-
-
-def kill_and_wipe(space):
-    space.kill()
-    assert list(space.disk.rglob("study.sqlite"))
-    shutil.rmtree(space.disk)
-    space.disk.mkdir()
 
 
 def test_kills_and_wiped_disks_lose_nothing_repeat_nothing_and_keep_the_arms_balanced(hub, space):
@@ -73,12 +48,12 @@ def test_kills_and_wiped_disks_lose_nothing_repeat_nothing_and_keep_the_arms_bal
                 for _ in range(rng.randrange(10, 70)):
                     assert answered.acquire(timeout=100), [crowd.result(0) for crowd in crowds]
                 time.sleep(rng.random() / 50)
-                kill_and_wipe(space)
+                space.kill_and_wipe()
                 space.start()
         finally:
             stop.set()
         people = [person for crowd in crowds for person in crowd.result()]
-    kill_and_wipe(space)
+    space.kill_and_wipe()
     hub.fault = lambda call: None
 
     export = space.export()

@@ -12,7 +12,7 @@ GRID = 16
 def pooled_colour(pictures: Sequence[Pixels] | Pixels) -> NDArray[np.float64]:
     """[count, 768]: the mean colour of each cell of a 16 × 16 grid, from 0 to 1."""
     cells = [Image.fromarray(picture).resize((GRID, GRID), Image.Resampling.BOX) for picture in pictures]
-    return np.stack(cells).reshape(len(cells), -1) / 255
+    return np.array(cells).reshape(len(cells), -1) / 255
 
 
 def colour_distance(pictures: Sequence[Pixels] | Pixels, target: Pixels) -> NDArray[np.float64]:

@@ -33,6 +33,7 @@ class Browser:
         self._query = query or {}
         self._outbox: list[tuple[int, Data]] = []
         self._pictures: dict[str, bytes] = {}
+        self._waited_ms: int | None = None
         self.token = token
         self.open()
 
@@ -43,8 +44,13 @@ class Browser:
     def act(self, action: Data, *, think_ms: float | None = None) -> Data:
         """Returns the next view; `reply` has the rest of the answer."""
         number = self.reply.get("number", 0) + 1
-        step = {"id": generator(self.token or "", number, time.time_ns()).bytes(8).hex(), "action": action}
-        step |= {"after": self.reply.get("head", ""), "think_ms": think_ms, "client": CLIENT}
+        step: Data = {
+            "id": generator(self.token or "", number, time.time_ns()).bytes(8).hex(),
+            "action": action,
+        }
+        step |= {"after": self.reply.get("head", ""), "client": CLIENT}
+        step |= {"think_ms": think_ms, "wait_ms": self._waited_ms}
+        start = time.perf_counter()
         self._outbox.append((number, step))
         unsent = [step]
         while unsent:
@@ -56,6 +62,7 @@ class Browser:
             unsent = (
                 [kept for _, kept in self._outbox[afters.index(self.reply["head"]) :]] if is_behind else []
             )
+        self._waited_ms = round(1000 * (time.perf_counter() - start))
         durable, logged = self.reply.get("durable", 0), self.reply.get("number", 0)
         self._outbox = [(number, kept) for number, kept in self._outbox if durable < number <= logged]
         self.view = self._with_pictures(self.reply["view"])
@@ -73,7 +80,7 @@ class Browser:
         return reply
 
     def _with_pictures(self, view: Data) -> Data:
-        used = {}
+        used: dict[str, bytes] = {}
 
         def fill(value: Any) -> Any:
             if isinstance(value, dict) and PICTURE_KEY in value:

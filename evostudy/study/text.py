@@ -24,7 +24,7 @@ def in_language(translations: Mapping[str, Any], language: str) -> Any:
 def page_text(study: Study, *, with_own: bool = True) -> dict[str, str]:
     """A task's keys start with its name, as in `select.next`."""
     sources = {"": PAGE_TEXT} | {f"{name}.": folder / "text.yaml" for name, folder in study.screens.items()}
-    text = {}
+    text: dict[str, str] = {}
     for prefix, path in sources.items():
         languages = read_yaml(path) if path.exists() else {"en": {}}
         words = languages["en"] | in_language(languages, study.file.language)

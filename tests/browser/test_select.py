@@ -209,17 +209,14 @@ def test_forty_rounds_by_keyboard_lose_no_key_and_leave_nothing_behind(small, vi
     assert len(set(sizes)) == 1
 
 
-def test_with_storage_and_cookies_blocked_in_a_frame_the_study_still_resumes(small, visit):
+def test_with_storage_and_cookies_blocked_in_a_frame_the_study_still_resumes(small, visit, tmp_path):
     tab = visit(small.url)
     tab.page.context.add_init_script(
         "for (const name of ['localStorage', 'sessionStorage'])"
         "  Object.defineProperty(window, name, { get() { throw new DOMException('no', 'SecurityError'); } });"
     )
-    tab.page.goto(f"http://localhost:{small.port}/study/page.css")
-    tab.page.evaluate(
-        "(url) => { document.body.innerHTML = `<iframe width=1200 height=700 src='${url}'></iframe>`; }",
-        small.url,
-    )
+    (tmp_path / "outer.html").write_text(f"<iframe width=1200 height=700 src='{small.url}'></iframe>")
+    tab.page.goto((tmp_path / "outer.html").as_uri())
     frame = tab.page.frame_locator("iframe")
     frame.get_by_role("button", name="I agree to take part").click()
     frame.locator("[data-kind=intro] [aria-busy=false]").wait_for()

@@ -198,7 +198,9 @@ def test_rendering_ahead_changes_neither_pictures_nor_log(host):
                 )
             seen.append(browser.act(action))
         with server.database.read() as log:
-            return seen, repr([(event.kind, event.data) for event in log.events(seen[0]["participant"])])
+            return seen, repr(
+                [(event.kind, event.data | {"wait_ms": 0}) for event in log.events(seen[0]["participant"])]
+            )
 
     assert run("with", guesses=True) == run("without", guesses=False)
 

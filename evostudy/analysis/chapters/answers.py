@@ -41,7 +41,7 @@ def choices_chapter(analysis: Analysis) -> Chapter:
                 columns=analysis.study.conditions, fill_value=0
             )
             table = [{"Answer": str(answer), **row} for answer, row in counts.to_dict("index").items()]
-            blocks.append(Table(f"{variable.label}: counts by condition", table))  # type: ignore[arg-type]
+            blocks.append(Table(f"{variable.label}: counts by condition", table))
     return Chapter("Categories by condition", blocks)
 
 

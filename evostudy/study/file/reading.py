@@ -157,7 +157,11 @@ def _with_lines(
         keys = origins.get(keys[:3], keys[:3]) + keys[3:]
         line, followed = _find(root, keys)
         from_command = [own for own in overridden if tuple(map(str, keys[: len(own)])) == own]
-        place = f"--set {'.'.join(from_command[0])}" if from_command else f"{path}, line {line}{followed}"
+        place = (
+            f"--set {'.'.join(map(str, from_command[0]))}"
+            if from_command
+            else f"{path}, line {line}{followed}"
+        )
         lines.append(f"{place}: {message}")
     return UserError("\n".join(dict.fromkeys(lines)))
 

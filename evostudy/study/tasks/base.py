@@ -102,7 +102,7 @@ class Task(ABC):
     """A folder with screen.js and screen.html, and optionally screen.css and text.yaml."""
     practice: ClassVar[Data | None] = None
     """Options that make a short practice which favours no condition; None if the task has no practice."""
-    interleaves: ClassVar[bool] = False
+    interleaves: bool = False
     """Whether one block can mix the conditions, which are then `turn.conditions`."""
     largest_action: ClassVar[int] = 20_000
     """In bytes of JSON."""

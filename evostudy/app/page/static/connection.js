@@ -41,7 +41,7 @@ export class Connection {
   async ahead(action) {
     const steps = [{ id: "guess", after: this.#head, action }];
     const reply = await this.#tryOnce({ op: "ahead", steps, have: [...this.#pictures.promise().keys()] });
-    await this.#pictures.add(reply?.pictures).catch(() => {});
+    await this.#pictures.addGuessed(reply?.pictures).catch(() => {});
   }
 
   // Declining or withdrawing.

@@ -1,9 +1,10 @@
 // The pictures that the browser holds, by id, so that the server sends each one once.
 
-const SPARE = 120;
+const MOST_GUESSED = 200;
 
 export class PictureStore {
   #held = new Map();
+  #shown = new Set();
 
   // What a request may promise to have; the copy keeps those pictures until its answer comes.
   promise() {
@@ -21,22 +22,25 @@ export class PictureStore {
     );
   }
 
-  // Replaces each picture's id in the view by its address, and forgets the pictures unused for longest.
+  async addGuessed(uris) {
+    await this.add(uris);
+    const guessed = [...this.#held.keys()].filter((id) => !this.#shown.has(id));
+    for (const id of guessed.slice(0, -MOST_GUESSED)) this.#held.delete(id);
+  }
+
+  // Replaces each picture's id in the view by its address. All others are let go: held SVG slows the page.
   fill(view, promised) {
-    const used = new Set();
+    const used = new Map();
     const visit = (value) => {
       if (Array.isArray(value)) return value.map(visit);
       if (value === null || typeof value !== "object") return value;
       const id = value.$picture;
       if (!id) return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, visit(inner)]));
-      const image = this.#held.get(id) ?? promised.get(id);
-      this.#held.delete(id);
-      this.#held.set(id, image);
-      used.add(id);
-      return image.src;
+      used.set(id, this.#held.get(id) ?? promised.get(id));
+      return used.get(id).src;
     };
     const filled = visit(view);
-    for (const id of [...this.#held.keys()].slice(0, -(used.size + SPARE))) this.#held.delete(id);
+    [this.#held, this.#shown] = [used, new Set(used.keys())];
     return filled;
   }
 }

@@ -30,7 +30,7 @@ class JudgeTask(Task):
         self._filters = {_shape(options): self.immune}
         self._trains = options.mode == "train"
         self._ahead = options.ahead or (200 if isinstance(medium, Biomorph) else 8)
-        self.interleaves = not self._trains  # type: ignore[misc]
+        self.interleaves = not self._trains
         self.needs_earlier_block = not self._trains and options.stream != "unfiltered"
         self.needs_group = not self._trains and options.stream == "group"
         self._genes = [f"gene_{name}" for name in self.immune.space.axis_names]

@@ -2,7 +2,7 @@
 
 python -m benchmarks.everything [studies] [browser] [commands] [--only NAME ...]
 
-Rivals and loads have benchmarks of their own. The built-in `portrait` and `scream` are `demo` on another model.
+Rivals and loads have benchmarks of their own. `portrait` and `scream` are `demo` on another model.
 """
 
 import argparse
@@ -35,8 +35,12 @@ SCALES = (1, 10)
 RECORDINGS = Path(__file__).parents[2] / "shared" / "data" / "eeg"
 
 
+def show(label: str, figures: str) -> None:
+    print(f"  {label:<42}{figures}", flush=True)
+
+
 def command(label: str, *arguments: object) -> None:
-    print(f"  {label:<42}{measure('-m', 'evostudy', *arguments)}", flush=True)
+    show(label, measure("-m", "evostudy", *arguments))
 
 
 def steps(label: str, name: str, send: Send) -> None:
@@ -51,10 +55,7 @@ def steps(label: str, name: str, send: Send) -> None:
 
     run_pilot(load_study(name), timed, count=1, seed=99)
     median, p95, worst = np.percentile(times, [50, 95, 100])
-    print(
-        f"  {label:<42}median {median:.0f} ms, p95 {p95:.0f} ms, worst {worst:.0f} ms of {len(times)}",
-        flush=True,
-    )
+    show(label, f"median {median:.0f} ms, p95 {p95:.0f} ms, worst {worst:.0f} ms of {len(times)}")
 
 
 def studies(name: str, folder: Path) -> None:
@@ -73,20 +74,16 @@ def browser(name: str, folder: Path) -> None:
     server = Server(name, folder).start()
     try:
         with closing(RemoteStudy(server.url)) as remote, sync_playwright() as playwright:
-            print(f"  {'serve, to its first page':<42}{time.perf_counter() - start:4.1f} s")
+            show("serve, to its first page", f"{time.perf_counter() - start:4.1f} s")
             steps("a step, over HTTP", name, remote.send)
             chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
             person = SimulatedParticipant(load_study(name), Browser(remote.send, query={"pilot": ""}), 0, 0)
             for actions in _task_screens(person):
                 start = time.perf_counter()
                 tab = Tab(chromium.new_context(**LAPTOP), f"{server.url}#resume={person.browser.token}")
-                print(
-                    f"  {f'Chromium opens it after {actions} actions':<42}{time.perf_counter() - start:4.1f} s"
-                )
+                show(f"Chromium opens it after {actions} actions", f"{time.perf_counter() - start:4.1f} s")
                 tab.page.context.close()
-        print(
-            f"  {'the server then holds':<42}{psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB"
-        )
+        show("the server then holds", f"{psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB")
     finally:
         server.kill()
 

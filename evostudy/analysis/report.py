@@ -1,6 +1,6 @@
 """The entry points: a report on an export, or on anyone's table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -24,13 +24,20 @@ __all__ = ["Columns", "Plan", "analyze", "write_report"]
 
 
 def write_report(
-    export: Path, out: Path, sections: Sequence[Section] = (), *, codes: Path | None = None
+    export: Path,
+    out: Path,
+    sections: Callable[[Collection[str]], Sequence[Section]] = lambda excluded: (),
+    *,
+    codes: Path | None = None,
 ) -> Result:
     """Reports on an export folder, and returns what results.json holds.
 
+    `sections` is told who is excluded, and gives the task's own parts of the report without them.
     `codes` is a table with the columns participant and code, which is set against people's preferences.
     """
-    return _write(run_analysis(read_export(export), codes), out, sections)
+    analysis = run_analysis(read_export(export), codes)
+    excluded = {entry["participant"] for entry in analysis.results["exclusions"]}
+    return _write(analysis, out, sections(excluded))
 
 
 def analyze(

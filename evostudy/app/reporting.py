@@ -13,4 +13,4 @@ def report_study(
     """Writes the report to `out`, and the export that it was computed from to `out`/export."""
     export = Export(study, database, simulated=simulated)
     export.write(out / "export", for_report=True)
-    return write_report(out / "export", out, export.sections(), codes=codes)
+    return write_report(out / "export", out, export.sections, codes=codes)

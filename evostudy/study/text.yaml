@@ -64,6 +64,7 @@ en:
   way_back: Return to the recruitment site
   your_pictures: Your pictures
   picture_n: Picture {number}
+  family_tree: "{picture}: family tree"
   download: Download {format}
   next_participant: Start the next participant
   invitation_code: Invitation code
@@ -156,6 +157,7 @@ es:
   way_back: Volver a la plataforma de reclutamiento
   your_pictures: Tus imágenes
   picture_n: Imagen {number}
+  family_tree: "{picture}: árbol genealógico"
   download: Descargar {format}
   next_participant: Empezar con la siguiente persona
   invitation_code: Código de invitación

@@ -2,7 +2,6 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from markdown_it import MarkdownIt
 
@@ -30,6 +29,7 @@ QUESTION_KEYS = {
     "max_length",
 }
 DOWNLOADS = (".png", ".svg", ".webp", ".jpg", ".gif")
+FAMILY_TREE = "_family_tree.webp"
 
 
 @cache
@@ -89,9 +89,7 @@ def questions(study: Study, person: Participant, step: Step) -> Data:
         "fields": [
             {"key": key, "version": version and version.period} | _question(q) for key, q, version in asked
         ],
-        "versions": [_made(person, version)["picture"] for version in versions]
-        if step.key == "after"
-        else [],
+        "versions": [_picture(person, version) for version in versions] if step.key == "after" else [],
         "try_again": person.failed_attempts,
         "reread": [_page(page) for page in study.file.instructions] if step.key == "comprehension" else [],
     }
@@ -142,11 +140,24 @@ def _question(question: BaseQuestion) -> Data:
 
 
 def _gallery(study: Study, person: Participant) -> list[Data]:
-    return [made for step in person.completed(study) if (made := _made(person, step))["picture"]]
+    """Downloads are named by id and fetched on demand, so that a completion code never waits for them."""
+    return [
+        {
+            "period": step.period,
+            "picture": _picture(person, step),
+            "tree": Stored(files[FAMILY_TREE]) if FAMILY_TREE in files else None,
+            "files": files,
+        }
+        for step in person.completed(study)
+        if (files := _downloads(person, step))
+    ]
 
 
-def _made(person: Participant, step: Step) -> dict[str, Any]:
+def _picture(person: Participant, step: Step) -> Stored | None:
+    return next((Stored(id) for id in _downloads(person, step).values()), None)
+
+
+def _downloads(person: Participant, step: Step) -> dict[str, str]:
     assert step.task
     results = step.task.results(person.blocks[step.key])
-    files = {ending: Stored(id) for ending, id in results.items() if ending.endswith(DOWNLOADS)}
-    return {"period": step.period, "picture": next(iter(files.values()), None), "files": files}
+    return {ending: id for ending, id in results.items() if ending.endswith(DOWNLOADS)}

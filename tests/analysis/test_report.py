@@ -95,7 +95,7 @@ def study(tmp_path_factory):
     )
     (folder / "codes.csv").write_text("Participant;Code\np00003;Traits\np00004;traits\np00004;likeness\n")
     section = Section("From the task", [Paragraph("Said by the task.")])
-    results = write_report(export, folder / "out", [section], codes=folder / "codes.csv")
+    results = write_report(export, folder / "out", lambda excluded: [section], codes=folder / "codes.csv")
     return export, folder / "out", results
 
 

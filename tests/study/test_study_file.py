@@ -91,3 +91,13 @@ def test_a_study_keeps_its_design_when_its_folder_moves(tmp_path):
             DEMO.replace("targets: 8", "targets: target.png"), encoding="utf-8"
         )
     assert design_of(load_study(tmp_path / "here")) == design_of(load_study(tmp_path / "there"))
+
+
+@pytest.mark.parametrize("code", ["0123", "12E45", "1_000", "1.10", "0x1F", "2027-01-02", "4711"])
+def test_a_code_that_looks_like_a_number_is_kept_as_typed(tmp_path, code):
+    (tmp_path / "study.yaml").write_text(
+        f"{DEMO}completion_code: {code}\nidle_minutes: 1.50\n", encoding="utf-8"
+    )
+    assert load_study(tmp_path).file.completion_code == code
+    assert load_study(tmp_path).file.idle_minutes == 1.5
+    assert load_study("demo", [f"completion_code={code}"]).file.completion_code == code

@@ -4,22 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from evostudy.common.errors import UserError
 from evostudy.study.file.consistency import check_consistency
 from evostudy.study.file.mistakes import Keys, Mistakes, mistake, suggestion, validate
 from evostudy.study.file.schema import StudyFile
+from evostudy.study.file.syntax import parse_file, parse_value
 from evostudy.study.study import Study
 from evostudy.study.text import in_language, read_yaml
 
 BUILT_IN = Path(__file__).parent.parent / "builtin"
 PRESETS = Path(__file__).with_name("presets.yaml")
-LARGEST_FILE = 1_000_000
-MOST_VALUES = 100_000
-DEEPEST = 12
 
 
 def built_in_names() -> list[str]:
@@ -38,9 +35,7 @@ def locate(study: str | Path) -> Path:
 def load_study(study: str | Path, overrides: Sequence[str] = ()) -> Study:
     """`overrides` are `key=value` settings, as `--set` takes them."""
     path = locate(study)
-    if path.stat().st_size > LARGEST_FILE:
-        raise UserError(f"{path} is over {LARGEST_FILE:,} bytes, the limit for a study file")
-    root, document = _parse(path)
+    root, document = parse_file(path)
     try:
         overridden = [_override(document, setting) for setting in overrides]
         origins = _expand_presets(document)
@@ -54,42 +49,6 @@ def load_study(study: str | Path, overrides: Sequence[str] = ()) -> Study:
     return checked
 
 
-def _parse(path: Path) -> tuple[Node, dict[str, Any]]:
-    yaml = YAML(typ="safe", pure=True)
-    try:
-        root = yaml.compose(path.read_bytes())
-        if not isinstance(root, MappingNode):
-            raise UserError(f"{path} should hold keys such as `title:`; `evostudy new` writes an example")
-        _check_size(root, path)
-        return root, _copy(yaml.constructor.construct_document(root))
-    except MarkedYAMLError as error:
-        hint = "indent with spaces, give each key once, and put quotes round text that holds a colon"
-        raise UserError(f"{path}, line {error.problem_mark.line + 1}: {error.problem}; {hint}") from None
-    except (YAMLError, RecursionError, ValueError) as error:
-        raise UserError(f"{path} is not YAML saved as UTF-8: {str(error).splitlines()[0]}") from None
-
-
-def _check_size(root: Node, path: Path) -> None:
-    """Aliases let a small file stand for a vast or endless one."""
-    waiting = [(root, 0)]
-    for _ in range(MOST_VALUES):
-        if not waiting:
-            return
-        node, depth = waiting.pop()
-        if depth > DEEPEST:
-            break
-        if isinstance(node, MappingNode | SequenceNode):
-            waiting += [(item[1] if isinstance(item, tuple) else item, depth + 1) for item in node.value]
-    raise UserError(f"{path} is over the limit of {MOST_VALUES:,} values or {DEEPEST} levels")
-
-
-def _copy(value: Any) -> Any:
-    """Unshares aliased values, so that an override changes one place."""
-    if isinstance(value, dict):
-        return {key: _copy(inner) for key, inner in value.items()}
-    return [_copy(inner) for inner in value] if isinstance(value, list) else value
-
-
 def _override(document: dict[str, Any], setting: str) -> Keys:
     name, equals, text = setting.partition("=")
     keys = tuple(name.strip().split("."))
@@ -101,7 +60,7 @@ def _override(document: dict[str, Any], setting: str) -> Keys:
         holder: Any = document
         for key in keys[:-1]:
             holder = holder[int(key)] if isinstance(holder, list) else holder.setdefault(key, {})
-        value = _from_working_folder(YAML(typ="safe").load(text))
+        value = _from_working_folder(parse_value(text))
         holder[int(keys[-1]) if isinstance(holder, list) else keys[-1]] = value
     except (YAMLError, LookupError, ValueError, TypeError, AttributeError):
         equals = ""

@@ -44,6 +44,16 @@ export class Connection {
     await this.#pictures.addGuessed(reply?.pictures).catch(() => {});
   }
 
+  // The address of one of the person's own files.
+  async file(id) {
+    for (;;) {
+      const reply = await this.#tryOnce({ op: "file", file: id }, 8 * FIRST_TIMEOUT_MS);
+      this.onTrouble(!reply?.pictures?.[id]);
+      if (reply?.pictures?.[id]) return reply.pictures[id];
+      await sleep(3000);
+    }
+  }
+
   // Declining or withdrawing.
   async leave(op) {
     await this.#accept(await this.#ask({ op }));

@@ -91,7 +91,7 @@ export function gap(main, { make, t, send, signal }, view, page) {
   if (!view.is_open) every(15_000, signal, () => page.connection.open());
 }
 
-export function menu(main, tools, view) {
+export function menu(main, tools, view, page) {
   const parts = open(main, tools.make("menu"));
   for (const { name, goal } of view.choices) {
     const choice = tools.make("choice");
@@ -100,7 +100,7 @@ export function menu(main, tools, view) {
     showMarkdown(choice.goal, goal);
     parts.choices.append(choice.root);
   }
-  showMade(parts, tools, view);
+  showMade(parts, page, view);
 }
 
 export function end(main, tools, view, page) {
@@ -121,27 +121,36 @@ export function end(main, tools, view, page) {
   for (const [name, value] of Object.entries(fields ?? {})) {
     parts.form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
   }
-  showMade(parts, tools, view);
+  showMade(parts, page, view);
 }
 
 export function versionName(t, number) {
   return number <= 4 ? t(`version_${number}`) : t("version_n", { number });
 }
 
-function showMade(parts, { make, t }, view) {
+function showMade(parts, { make, t, connection }, view) {
   parts.made.hidden = view.made.length === 0;
-  view.made.forEach(({ period, picture, files }, index) => {
+  view.made.forEach(({ period, picture, tree, files }, index) => {
     const figure = make("figure");
     const label = view.periods > 1 && period ? versionName(t, period) : t("picture_n", { number: index + 1 });
     Object.assign(figure.image, { src: picture, alt: label });
     figure.caption.textContent = label;
-    for (const [ending, href] of Object.entries(files)) {
+    for (const [ending, id] of Object.entries(files)) {
       const link = make("download").root;
-      Object.assign(link, { href, download: `picture-${index + 1}${ending}` });
+      link.onclick = async (event) => {
+        event.preventDefault();
+        const file = { href: await connection.file(id), download: `picture-${index + 1}${ending}` };
+        Object.assign(document.createElement("a"), file).click();
+      };
       link.textContent = t("download", { format: ending.replace(/[._-]+/g, " ").trim().toUpperCase() });
       figure.root.append(link);
     }
     parts.pictures.append(figure.root);
+    if (!tree) return;
+    const family = make("tree");
+    family.caption.textContent = family.root.ariaLabel = family.image.alt = t("family_tree", { picture: label });
+    family.image.src = tree;
+    parts.made.append(family.root);
   });
 }
 

@@ -115,7 +115,7 @@ def outcome_columns(study: Study) -> list[Column]:
 
 
 def outcomes(study: Study, log: Log, pools: Sequence[str]) -> list[tuple[Column, dict[str, np.ndarray]]]:
-    """Each numeric outcome's values by condition, from the completed periods of people who are not excluded."""
+    """Each numeric outcome's values by condition, from completed periods of people not left out."""
     rows = [
         row
         for entry in people(log, pools)

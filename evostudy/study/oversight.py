@@ -31,7 +31,7 @@ def first_reveal(log: Log) -> Event | None:
 
 
 def reveal(database: Database, study: Study, how: str) -> None:
-    """Records that outcomes by condition were seen, and the plan in force. There are none before anyone enrols."""
+    """Records that outcomes by condition were seen, and the plan in force, once anyone has enrolled."""
     with database.write(exclusive=True) as log:
         record_amendments(log, study, only="analysis.")
         if log.has_participants("real"):
@@ -60,13 +60,17 @@ def _review(database: Database, participant: str, decision: str, reason: str) ->
     with database.write(exclusive=True) as log:
         if not log.set_excluded(participant, decision == "excluded"):
             raise UserError(f"there is no participant {participant}")
+        earlier = exclusion(log, participant)
+        if decision == "included" and earlier and not earlier.data["after_reveal"] and first_reveal(log):
+            # Nothing else would show it. The id stays out, since a withdrawal does not reach this stream.
+            log.note(STUDY, "amended", {"changes": ["an exclusion made before the reveal was undone"]})
         log.note(
             review_stream(participant), decision, {"reason": reason, "after_reveal": bool(first_reveal(log))}
         )
 
 
 def identify(log: Log, study: Study, keys: Keys, code: str) -> str:
-    """The public id behind a public id, personal completion code or recruiter's id, even if since withdrawn."""
+    """The public id behind a public id, personal completion code or recruiter's id, withdrawn or not."""
     code, file = code.strip(), study.file
     invited = file.recruiter.codes if isinstance(file.recruiter, Invitations) else ()
     spellings = [

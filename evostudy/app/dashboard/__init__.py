@@ -1,1 +1,1 @@
-"""The experimenter's dashboard. Gradio's part of it is built at the first login, so a study starts without it."""
+"""The experimenter's dashboard. Gradio's part is built at the first visit, so it costs no start-up time."""

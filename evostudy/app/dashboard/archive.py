@@ -1,4 +1,4 @@
-"""The process behind a download: the server's order comes on standard input, and a ZIP file goes to its output."""
+"""The process behind a download: the server's order comes on its input, and a ZIP file is its output."""
 
 import os
 import pickle

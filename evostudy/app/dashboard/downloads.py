@@ -55,7 +55,7 @@ class Downloads:
         done = subprocess.run(command, input=order, stdout=archive, stderr=subprocess.PIPE, check=False)
         if done.returncode:
             return done.stderr.decode().strip() or f"the {kind} was stopped, perhaps for lack of memory"
-        # Gives the reveal time to be saved. While a mirror is failing, a download is how the data are rescued.
+        # Gives the reveal time to be saved. While a mirror is failing, a download is what rescues the data.
         with suppress(Unavailable):
             self._host.durability.wait_for_all()
         return None

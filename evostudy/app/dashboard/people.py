@@ -46,7 +46,7 @@ class People:
             with gr.Column(variant="panel"):
                 self._reason = gr.Textbox(
                     label="Reason for excluding",
-                    info="Frees their place and leaves them out of the analysis. The report lists the reason.",
+                    info="Frees their place and leaves them out of the analysis. The report lists it.",
                     max_length=oversight.LONGEST_REASON,
                 )
                 self._exclude = gr.Button("Exclude")

@@ -76,6 +76,7 @@ def test_an_experimenter_runs_a_study_from_login_to_withdrawal(host, tmp_path, d
         page.locator("#people .virtual-row").get_by_text(ada).click()
         expect(page.locator("#person dd", has_text="bold")).to_have_text(HOSTILE)
         page.wait_for_function("document.querySelector('#person .made img').naturalWidth > 0")
+        assert tab.serious_findings() == []
         page.get_by_label("Reason for excluding").fill(HOSTILE)
         tab.press(f"Exclude {ada}")
         expect(page.locator("#person .notice")).to_have_text(f"Excluded: {HOSTILE}")

@@ -32,7 +32,7 @@ class Overview:
                 flow = table("Where people are, by arm", "flow")
                 storage = gr.HTML(elem_id="storage")
             with gr.Column(min_width=340):
-                pace = table("Time per step, all arms together", "pace")
+                pace = table("Time per step, all arms together", "pace", wrap=False)
                 waits = table("Waiting for a screen", "waits")
                 basis = gr.HTML(elem_id="basis")
         on(refreshes, self.show, [pool], [tiles, flow, storage, pace, waits, basis])

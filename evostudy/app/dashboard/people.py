@@ -36,9 +36,7 @@ class People:
             code = gr.Textbox(label="Public id, completion code or recruiter's id", max_length=200, scale=4)
             find = gr.Button("Find", variant="primary", scale=0, min_width=120)
             refresh = gr.Button("Refresh list", scale=0, min_width=140)
-        self._list = table(
-            "Choose a row to see that person", "people", max_height=300, wrap=False, show_search="search"
-        )
+        self._list = table("Choose a row to see that person", "people", max_height=300, wrap=False)
         # In the browser, so that the decisions below apply to the person on its screen.
         self._shown = gr.Textbox(visible="hidden")
         self._person = gr.HTML(elem_id="person")

@@ -32,7 +32,10 @@ class Recruiting:
                 with gr.Row():
                     for arm, order in host.study.sequences.items():
                         link = "../?" + urlencode({"preview": host.keys.trial, "arm": arm})
-                        gr.Button(f"{arm}: {', '.join(order)}", link=link, link_target="_blank")
+                        label = (
+                            "Free play" if host.study.file.design == "free" else f"{arm}: {', '.join(order)}"
+                        )
+                        gr.Button(label, link=link, link_target="_blank")
         outputs = [state, table("The study's record", "record", column_widths=["20%", "80%"]), *buttons]
         on(refreshes, self.show, [], outputs)
         for admission, button in zip(BUTTONS, buttons, strict=True):

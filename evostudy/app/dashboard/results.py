@@ -25,7 +25,9 @@ class Results:
             downloads = [gr.Button(f"Download {kind}", scale=0, min_width=260) for kind in KINDS]
         gr.HTML(render("download.html"))
         outcomes = table(
-            "Mean ± SD (n) of completed periods; the report adds the plan's rules and tests", "outcomes"
+            "Mean ± SD (n) of completed periods; the report adds the plan's rules and tests",
+            "outcomes",
+            wrap=False,
         )
         outputs = [state, reveal, outcomes, *downloads]
         on(refreshes, self.show, [pool], outputs)

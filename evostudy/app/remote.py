@@ -12,7 +12,7 @@ class RemoteStudy:
         try:
             self._client = httpx.Client(base_url=url, timeout=120)
             components = self._client.get("config").raise_for_status().json()["components"]
-            self._component = next(
+            self.component = next(
                 each["id"] for each in components if "step" in each["props"].get("server_fns", ())
             )
         except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, StopIteration) as error:
@@ -21,7 +21,7 @@ class RemoteStudy:
             ) from error
 
     def send(self, request: Data) -> Data | None:
-        call = {"component_id": self._component, "fn_name": "step", "session_hash": "pilot", "data": request}
+        call = {"component_id": self.component, "fn_name": "step", "session_hash": "pilot", "data": request}
         try:
             return self._client.post(STEP_PATH.lstrip("/"), json=call).raise_for_status().json()
         except httpx.HTTPError:

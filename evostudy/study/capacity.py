@@ -5,7 +5,7 @@ import time
 from evostudy.common.errors import UserError
 from evostudy.study.pictures import drawn
 from evostudy.study.randomness import generator
-from evostudy.study.renderer import Renderer
+from evostudy.study.renderer import Renderer, leave_cores_to_workers
 from evostudy.study.study import Study
 from evostudy.study.tasks.base import Task
 
@@ -13,6 +13,8 @@ THINKING_SECONDS = 10
 SAFE_LOAD = 0.6
 """The share of the processor above which clicks start to queue behind each other."""
 SAMPLE_SECONDS = 0.25
+REQUEST_SECONDS = 0.008
+"""Allowed for all of a click but its rendering, with the guesses before it."""
 
 REMEDIES = "Use a GPU, a distilled model (`evostudy model distill`), or a larger `wait_budget_seconds`."
 
@@ -21,6 +23,12 @@ def screen_seconds(study: Study, renderer: Renderer) -> float:
     """For the slowest condition, with nothing rendered ahead."""
     slowest = {(type(task.medium), repr(task.medium.options)): task for task in _by_size(study)}
     return max((_time(task, renderer) for task in slowest.values()), default=0)
+
+
+def seats(study: Study, seconds: float) -> int:
+    """How many people one server holds, given `screen_seconds`. Each of them thinks, clicks and waits in turn."""
+    cycle = THINKING_SECONDS + study.file.wait_budget_seconds
+    return max(int(SAFE_LOAD * cycle / (seconds + REQUEST_SECONDS)), 1)
 
 
 def check_wait(study: Study, renderer: Renderer) -> None:
@@ -33,18 +41,18 @@ def check_wait(study: Study, renderer: Renderer) -> None:
 
 
 def describe_capacity(study: Study) -> str:
+    leave_cores_to_workers(task.medium for task in study.tasks)
     renderer = Renderer()
     seconds, budget = screen_seconds(study, renderer), study.file.wait_budget_seconds
     renderer.close()
     if not seconds:
         return "Time:    this task renders no population, so there is nothing to time."
-    people = min(int(SAFE_LOAD * THINKING_SECONDS / seconds), 500)
     verdict = (
         f"Over the budget of {budget:g} s. {REMEDIES}" if seconds > budget else f"The budget is {budget:g} s."
     )
     return (
         f"Time:    a generation takes {seconds:.2g} s on this machine. {verdict}\n"
-        f"Holds:   about {max(people, 1)} at once, if each thinks for {THINKING_SECONDS} s."
+        f"Holds:   about {seats(study, seconds)} at once, if each thinks for {THINKING_SECONDS} s."
     )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from evostudy.study import oversight, pinning, views
 from evostudy.study.allocation import allocate, places
+from evostudy.study.door import Door, take_back_pass
 from evostudy.study.file.recruiters import NotAdmitted
 from evostudy.study.keys import Keys
 from evostudy.study.participant import Participant, Pool, fold, public_id, token_hash
@@ -43,6 +44,7 @@ class Entrance:
         self._database = database
         self._keys = keys
         self._fingerprint = fingerprint
+        self.door: Door | None = None
 
     def seed(self, pool: Pool) -> str:
         """A pilot's randomness comes from its own seed alone, through its participants' ids."""
@@ -72,10 +74,13 @@ class Entrance:
         recruit = self._study.file.recruiter.identify(request.query)
         return Visitor(self._keys.token_for(recruit["id"]) if recruit else token, "real", recruit)
 
-    def greet(self, visitor: Visitor, client: Client) -> Data:
+    def greet(self, visitor: Visitor, client: Client, *, may_wait: bool) -> Data:
+        door = self.door if may_wait and visitor.pool == "real" else None
+        if door and door.holds_back(visitor.token):
+            return views.notice("busy")
         with self._database.read() as log:
             self._check_room(log, visitor, client)
-        return views.consent(self._study)
+        return views.notice("busy") if door and not door.admits(visitor.token) else views.consent(self._study)
 
     def enrol(self, visitor: Visitor, sent: SentStep) -> Participant | None:
         """None if a copy of this request got there first."""
@@ -103,12 +108,14 @@ class Entrance:
             log.append(id, [event])
             log.add_participant(person.row(self._study))
             log.save_snapshot(id, vars(person))
+            take_back_pass(log, visitor.token)
         return person
 
     def decline(self, visitor: Visitor) -> None:
         """Counts a person once, by a mark that cannot be traced to them without their token."""
         mark = digest(visitor.token.encode())
         with self._database.write(exclusive=True) as log:
+            take_back_pass(log, visitor.token)
             if (
                 visitor.pool == "real"
                 and log.length(DECLINED) < MOST_DECLINES

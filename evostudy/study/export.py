@@ -5,7 +5,7 @@ import json
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
@@ -17,7 +17,7 @@ from evostudy.common.sections import Section
 from evostudy.study import codebook, oversight, pinning, records
 from evostudy.study.entrance import DECLINED
 from evostudy.study.keys import Keys
-from evostudy.study.participant import Participant, fold
+from evostudy.study.participant import Participant, load
 from evostudy.study.store.database import FORMAT, Database
 from evostudy.study.store.log import STUDY, Log
 from evostudy.study.study import Study
@@ -25,6 +25,7 @@ from evostudy.study.tasks.base import Period, Task
 
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 OWN_PICTURE = re.compile(r"P[A-Z2-7]{11}_(period|visit)\d+.*")
+AS_THEY_ARE = {int, type(None)}
 CODEBOOK = ["file", "column", "type", "label", "meaning", "minimum", "maximum", "scale", "reversed", "role"]
 
 
@@ -37,7 +38,13 @@ class Sheet:
         self._writer.writerow(columns)
 
     def write(self, rows: Iterable[records.Row]) -> None:
-        self._writer.writerows([self._cell(row.get(name)) for name in self._columns] for row in rows)
+        self._writer.writerows(
+            [
+                value if type(value) in AS_THEY_ARE else self._cell(value)
+                for value in map(row.get, self._columns)
+            ]
+            for row in rows
+        )
 
     @staticmethod
     def _cell(value: Any) -> Any:
@@ -95,19 +102,26 @@ class Export:
         (out / "study.json").write_text(description, encoding="utf-8")
         return len(ids)
 
-    def sections(self) -> list[Section]:
-        """The tasks' own parts of the report, after `write(..., for_report=True)`."""
+    def sections(self, excluded: Collection[str] = ()) -> list[Section]:
+        """The tasks' own parts of the report, after `write(..., for_report=True)`, without these people."""
+        left_out = set(excluded)
         return [
             section
             for name, task in self._reporters.items()
-            for section in task.sections(self._periods[name])
+            for section in task.sections(
+                [each for each in self._periods[name] if each.participant not in left_out]
+            )
         ]
 
     def _write_events(self, log: Log, id: str, sheet: Sheet) -> Participant | None:
-        person = None
-        for event in log.events(id):
-            sheet.write([records.event_row(id, event, person.current(self._study) if person else None)])
-            person = fold(self._study, person, event)
+        """Up to one moment, so that the files agree about someone who is still taking part or just withdrawing."""
+        person, events = load(self._study, log, id), log.events(id)
+        if person is None or len(events) < person.number:
+            return None
+        steps = {step.key: step for step in person.steps(self._study)}
+        sheet.write(
+            records.event_row(id, each, steps.get(each.data["step"])) for each in events[: person.number]
+        )
         return person
 
     def _write_pictures(self, log: Log, person: Participant, folder: Path) -> None:

@@ -2,12 +2,15 @@
 
 import hmac
 import json
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 
 from evostudy.study import oversight, pinning, views
+from evostudy.study.capacity import screen_seconds, seats
+from evostudy.study.door import Door
 from evostudy.study.downloads import fetch_once
 from evostudy.study.durability import Durability, Unavailable
 from evostudy.study.entrance import Entrance
@@ -16,11 +19,12 @@ from evostudy.study.journey import Journey, Overtaken
 from evostudy.study.keys import Keys
 from evostudy.study.participant import load, public_id, token_hash
 from evostudy.study.pictures import Drawn, Picture, digest
-from evostudy.study.protocol import Reply, Request, name_pictures
-from evostudy.study.renderer import Renderer
+from evostudy.study.protocol import Reply, Request, SentStep, name_pictures
+from evostudy.study.renderer import Renderer, leave_cores_to_workers
 from evostudy.study.store.database import Database
 from evostudy.study.study import Study
 from evostudy.study.tasks.base import Data, Refused
+from evostudy.study.traffic import Traffic
 
 
 class Host:
@@ -38,7 +42,14 @@ class Host:
             pinning.record_amendments(log, study)
         self.keys = Keys.of(database)
         self.entrance = Entrance(study, database, self.keys, fingerprint)
+        leave_cores_to_workers(task.medium for task in study.tasks)
         self.renderer = Renderer()
+        self._traffic = Traffic()
+
+    def open_waiting_room(self) -> None:
+        """From now on, newcomers wait when the study has as many people as its servers can hold."""
+        own = seats(self.study, screen_seconds(self.study, self.renderer))
+        self.entrance.door = Door(self.database, self._traffic, own)
 
     def close(self) -> None:
         self.renderer.close()
@@ -51,7 +62,7 @@ class Host:
         except ValidationError:
             return Reply({"status": "invalid"})
         try:
-            return self._answer(request, is_local)
+            return self._counted(request, is_local)
         except NotAdmitted as reason:
             return Reply({"status": "refused", "view": views.notice(str(reason))})
         except (Unavailable, Overtaken):
@@ -62,6 +73,19 @@ class Host:
         return json.loads(
             json.dumps(self.answer(json.loads(json.dumps(message)), is_local=True).finish(), allow_nan=False)
         )
+
+    def _counted(self, request: Request, is_local: bool) -> Reply:
+        """Clicks and guesses count as traffic until their last picture is rendered."""
+        guess = request.op == "ahead"
+        if not guess and request.op != "act":
+            return self._answer(request, is_local)
+        reply = Reply({"status": "ok"})
+        if self._traffic.begin(guess=guess):
+            try:
+                reply = self._answer(request, is_local)
+            finally:
+                reply.when_rendered(partial(self._traffic.end, guess=guess))
+        return reply
 
     def _answer(self, request: Request, is_local: bool) -> Reply:
         token = self.entrance.token_of(request)
@@ -79,7 +103,7 @@ class Host:
                 self.entrance.enrol(visitor, request.steps[0])
                 journey = self._journey(token)
             if journey is None:
-                view = self.entrance.greet(visitor, request.client)
+                view = self.entrance.greet(visitor, request.client, may_wait=request.op == "open")
                 status = "ok" if request.op == "open" else "refused"
                 return Reply(
                     {"status": status, "token": token, "head": "", "number": 0, "durable": 0, "view": view}
@@ -89,6 +113,10 @@ class Host:
             oversight.withdraw(self.database, journey.person.id, journey.person.pool)
             self.durability.wait_for_erasure(journey.person.id)
             raise NotAdmitted("withdrawn")
+        if request.op == "file":
+            with self.database.read() as log:
+                files = log.blobs(journey.person.id, [request.file or ""])
+            return Reply({"status": "ok" if files else "invalid"}, files)
         return self._guess(journey, request) if request.op == "ahead" else self._act(journey, token, request)
 
     def _journey(self, token: str) -> Journey | None:
@@ -116,19 +144,19 @@ class Host:
         body: Data = {"status": "ok"}
         steps = request.steps if request.op == "act" else []
         try:
-            for sent in steps:
-                if sent.after == journey.person.head and sent.id != sent.after:
-                    journey.take(sent)
-        except Refused as reason:
-            body = {"status": "refused", "message": str(reason)}
+            body |= self._take(journey, steps)
         except Overtaken:
-            journey = self._journey(token) or journey
+            # What was imagined did not happen, so it must not be shown.
+            if (current := self._journey(token)) is None:
+                raise
+            journey = current
         person = journey.person
         if steps and body["status"] == "ok" and steps[-1].id != person.head:
             body["status"] = "stale"
 
         # A place, and anything that tells a person that they may leave, is shown only once it cannot be lost.
-        self.durability.wait(person.id, 1 if person.status == "active" else person.number)
+        with self._traffic.set_aside() if request.op == "act" else nullcontext():
+            self.durability.wait(person.id, 1 if person.status == "active" else person.number)
         durable = self.durability.durable_number(person.id, person.number)
         pictures: dict[str, Picture] = {}
         view = name_pictures(journey.view(), pictures)
@@ -147,6 +175,19 @@ class Host:
             dict(zip((picture.id for picture in at_hand), journey.files(at_hand), strict=True)),
             self.renderer.request([picture for picture in missing if isinstance(picture, Drawn)], person.id),
         )
+
+    @staticmethod
+    def _take(journey: Journey, steps: list[SentStep]) -> Data:
+        """Commits the steps that fit, up to any that is refused, and returns the refusal."""
+        refusal = {}
+        try:
+            for sent in steps:
+                if sent.after == journey.person.head and sent.id != sent.after:
+                    journey.take(sent)
+        except Refused as reason:
+            refusal = {"status": "refused", "message": str(reason)}
+        journey.commit()
+        return refusal
 
     def _guess(self, journey: Journey, request: Request) -> Reply:
         """Renders what an action would show if it were sent. Nothing is logged."""

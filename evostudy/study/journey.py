@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from evostudy.study import groups, moves, views
 from evostudy.study.entrance import event_of
+from evostudy.study.file.schema import Groups
 from evostudy.study.keys import Keys
 from evostudy.study.participant import Participant, fold, load
 from evostudy.study.pictures import Drawn, File, Picture, Stored
@@ -13,7 +14,7 @@ from evostudy.study.protocol import SentStep
 from evostudy.study.renderer import Renderer
 from evostudy.study.store.codec import pack, unpack
 from evostudy.study.store.database import Database
-from evostudy.study.store.log import Event
+from evostudy.study.store.log import Event, Log
 from evostudy.study.study import Study
 from evostudy.study.tasks.base import Data, Outcome, Refused
 from evostudy.study.turn import Turn
@@ -22,7 +23,7 @@ MOST_EVENTS = 20_000
 
 
 class Overtaken(Exception):
-    """Another request moved the participant on first."""
+    """Another request moved the participant on first, or withdrew them."""
 
 
 class Journey:
@@ -37,8 +38,11 @@ class Journey:
         self._keys = keys
         self._seed = seed
         self.person = person
+        self._events: list[Event] = []
+        self._kept: dict[str, bytes] = {}
+        """These two are not yet committed."""
 
-    def imagine(self, sent: SentStep) -> tuple[Event, Outcome]:
+    def imagine(self, sent: SentStep) -> Outcome:
         """Moves `person` on in memory alone."""
         person = self.person
         if person.number >= MOST_EVENTS:
@@ -49,26 +53,43 @@ class Journey:
         data = {"step": person.step, "action": action.model_dump(mode="json"), "outcome": outcome.data}
         event = event_of(sent, person.number + 1, action.type, data)
         # Folding what a later reader will read keeps the snapshot equal to a replay.
-        fold(self._study, person, replace(event, data=unpack(pack(event.data))))
-        return event, outcome
+        fold(self._study, person, _as_stored(event))
+        self._events.append(event)
+        return outcome
 
     def take(self, sent: SentStep) -> None:
-        person, rule = self.person, self._study.file.groups
-        was_waiting = person.status == "waiting"
-        event, outcome = self.imagine(sent)
-        kept = dict(zip((picture.id for picture in outcome.keep), self.files(outcome.keep), strict=True))
-        event.data["kept"] = list(kept)
-        joins = person.status == "waiting" and person.group is None
-        with self._database.write(exclusive=bool(rule and (joins or was_waiting))) as log:
-            if rule and joins:
-                person.group = event.data["group"] = groups.join(log, person.pool, rule)
-            elif was_waiting and person.group:
-                groups.freeze(log, person.pool, person.group)
-            if not log.advance(person.row(self._study), expected_number=event.number - 1):
-                raise Overtaken
-            log.append(person.id, [event])
-            log.keep(person.id, kept)
-            log.save_snapshot(person.id, vars(person))
+        """Needs a `commit`, which a burst of steps can share."""
+        was_waiting = self.person.status == "waiting"
+        keep = self.imagine(sent).keep
+        kept = dict(zip((picture.id for picture in keep), self.files(keep), strict=True))
+        self._events[-1].data["kept"] = list(kept)
+        self._kept |= kept
+        if (rule := self._study.file.groups) and (was_waiting or self.person.status == "waiting"):
+            with self._database.write(exclusive=True) as log:
+                self._settle_group(log, rule, was_waiting)
+                if not self._write(log):
+                    raise Overtaken
+
+    def commit(self) -> None:
+        if self._events and not self._database.write_with_others(self._write):
+            raise Overtaken
+
+    def _settle_group(self, log: Log, rule: Groups, was_waiting: bool) -> None:
+        person = self.person
+        if person.status == "waiting" and person.group is None:
+            person.group = self._events[-1].data["group"] = groups.join(log, person.pool, rule)
+        elif was_waiting and person.group:
+            groups.freeze(log, person.pool, person.group)
+
+    def _write(self, log: Log) -> bool:
+        person = self.person
+        if not log.advance(person.row(self._study), expected_number=self._events[0].number - 1):
+            return False
+        log.append(person.id, self._events)
+        log.keep(person.id, self._kept)
+        log.save_snapshot(person.id, vars(person))
+        self._events, self._kept = [], {}
+        return True
 
     def view(self) -> Data:
         study, person = self._study, self.person
@@ -90,11 +111,12 @@ class Journey:
         return views.frame(study, person) | own
 
     def files(self, pictures: Sequence[Picture]) -> list[bytes]:
-        found = {picture.id: picture.content for picture in pictures if isinstance(picture, File)}
-        if stored := [picture.id for picture in pictures if isinstance(picture, Stored)]:
+        found = self._kept | {each.id: each.content for each in pictures if isinstance(each, File)}
+        if stored := [each.id for each in pictures if isinstance(each, Stored) and each.id not in found]:
             with self._database.read() as log:
                 found |= log.blobs(self.person.id, stored)
-        found |= self._renderer.files([picture for picture in pictures if isinstance(picture, Drawn)])
+        if drawn := [picture for picture in pictures if isinstance(picture, Drawn)]:
+            found |= self._renderer.files(drawn)
         if any(picture.id not in found for picture in pictures):
             raise Overtaken
         return [found[picture.id] for picture in pictures]
@@ -135,7 +157,14 @@ class Journey:
         return {member.id: member.blocks[member.completed(study)[0].key] for member in members if member}
 
     def _history(self, block: str) -> list[tuple[Data, Data]]:
+        committed = self.person.number - len(self._events)
         with self._database.read() as log:
-            events = log.events(self.person.id)
-        own = [event for event in events[: self.person.number] if event.data["step"] == block]
+            events = log.events(self.person.id)[:committed]
+        if len(events) < committed:
+            raise Overtaken
+        own = [event for event in [*events, *map(_as_stored, self._events)] if event.data["step"] == block]
         return [(event.data["action"], event.data["outcome"]) for event in own]
+
+
+def _as_stored(event: Event) -> Event:
+    return replace(event, data=unpack(pack(event.data)))

@@ -1,5 +1,6 @@
 """What a browser and the study say to each other."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
@@ -34,7 +35,7 @@ class SentStep(Settings):
 
 
 class Request(Settings):
-    op: Literal["open", "act", "ahead", "decline", "withdraw"]
+    op: Literal["open", "act", "ahead", "decline", "withdraw", "file"]
     token: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{32,64}$")] | None = None
     query: dict[Annotated[str, Field(max_length=100)], Annotated[str, Field(max_length=2_000)]] = Field(
         {}, max_length=50
@@ -43,6 +44,8 @@ class Request(Settings):
     steps: list[SentStep] = Field([], max_length=MOST_STEPS)
     have: list[Id] = Field([], max_length=3_000)
     """The pictures that the browser holds already."""
+    file: Id | None = None
+    """Which of the person's own kept files `op: file` asks for."""
 
 
 @dataclass
@@ -52,6 +55,15 @@ class Reply:
     body: dict[str, Any]
     files: dict[str, bytes] = field(default_factory=dict)
     rendering: dict[str, Future[Any]] = field(default_factory=dict)
+
+    def when_rendered(self, then: Callable[[], Any]) -> None:
+        """Calls `then` once, at once or from a renderer's thread."""
+        # Pictures finish roughly in order, so waiting for the last saves a call for each of the others.
+        last = next((future for future in reversed(self.rendering.values()) if not future.done()), None)
+        if last is None:
+            then()
+        else:
+            last.add_done_callback(lambda _: self.when_rendered(then))
 
     def finish(self) -> dict[str, Any]:
         files = self.files | {id: future.result() for id, future in self.rendering.items()}

@@ -145,10 +145,19 @@ def _client(client: Data) -> Row:
 
 def _flat(value: Any, separators: str = " +,") -> Any:
     """A list as words with spaces between; a list within it as words with + between; nothing as a dot."""
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, dict):
-        value = [f"{key}={_flat(inner, separators[1:] or ',')}" for key, inner in value.items()]
-    if not isinstance(value, list):
-        return value
-    words = (_flat(inner, separators[1:] or ",") for inner in value)
-    return separators[0].join("." if word in (None, "") else str(word) for word in words)
+    if type(value) is not list:
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, dict):
+            value = [f"{key}={_flat(inner, separators[1:] or ',')}" for key, inner in value.items()]
+        if not isinstance(value, list):
+            return value
+    # An export spends much of its time here, nearly all on lists of whole numbers or of words.
+    words = [
+        str(inner)
+        if type(inner) is int
+        else inner
+        if type(inner) is str
+        else _flat(inner, separators[1:] or ",")
+        for inner in value
+    ]
+    return separators[0].join(["." if word is None or word == "" else str(word) for word in words])

@@ -1,23 +1,25 @@
 """Shares the processor between participants: real clicks in order of arrival, then guesses."""
 
-import os
 import threading
 import time
 from collections import OrderedDict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from joblib import cpu_count
 
 from evostudy.engine.media.base import Medium
+from evostudy.engine.media.stylegan.medium import StyleGan
 from evostudy.study.pictures import Drawn
 
 CACHE_BYTES = 64_000_000
 BATCH_SECONDS = 0.012
 """A batch cannot be interrupted, so this is the longest that a guess delays a click."""
 LARGEST_BATCH = 32
+MOST_WORKERS = 16
 
 
 @dataclass(eq=False)
@@ -38,7 +40,8 @@ class Renderer:
         self._guesses: dict[str, deque[Job]] = {}
         self._seconds_per_picture: dict[Medium, float] = {}
         self._is_closed = False
-        self.workers = workers or _cores()
+        # A container sees every core of its machine; this count heeds its quota.
+        self.workers = workers or min(cpu_count(), MOST_WORKERS)
         self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(self.workers)]
         for worker in self._threads:
             worker.start()
@@ -59,7 +62,8 @@ class Renderer:
                 if not job.is_taken and not job.is_wanted:
                     job.is_taken = True
                     self._finish(job, None)
-            self._changed.notify_all()
+            if waiting:
+                self._changed.notify()
         return {id: job.future for id, job in jobs.items()}
 
     def files(self, pictures: Sequence[Drawn]) -> dict[str, bytes]:
@@ -112,6 +116,8 @@ class Renderer:
                     if self._is_closed:
                         return
                     self._changed.wait()
+                if self._wanted or self._guesses:
+                    self._changed.notify()
             try:
                 results, error = self._run(batch), None
             except Exception as failure:
@@ -157,5 +163,12 @@ class Renderer:
         return files
 
 
-def _cores() -> int:
-    return min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
+def leave_cores_to_workers(media: Iterable[Medium | None]) -> None:
+    """There is a worker for each core, so a generator's own threads would only compete with them.
+
+    Call it before any worker renders, since a thread keeps the setting that it first finds.
+    """
+    if any(isinstance(medium, StyleGan) for medium in media):
+        import torch
+
+        torch.set_num_threads(1)

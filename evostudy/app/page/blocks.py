@@ -18,16 +18,15 @@ PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
 
 
 def participant_page(host: Host) -> gr.Blocks:
+    host.open_waiting_room()
     threads = ThreadPoolExecutor(THREADS, thread_name_prefix="step")
 
     async def step(message: Any, request: gr.Request) -> JSONResponse:
         answer = partial(host.answer, message, is_local=_is_local(request))
-        reply = await asyncio.get_running_loop().run_in_executor(threads, answer)
-        if unfinished := [
-            asyncio.wrap_future(future) for future in reply.rendering.values() if not future.done()
-        ]:
-            # Not `gather`: a dropped connection would cancel pictures that other requests wait for.
-            await asyncio.wait(unfinished)
+        loop, rendered = asyncio.get_running_loop(), asyncio.Event()
+        reply = await loop.run_in_executor(threads, answer)
+        reply.when_rendered(partial(loop.call_soon_threadsafe, rendered.set))
+        await rendered.wait()
         return JSONResponse(reply.finish())
 
     with gr.Blocks(title=host.study.file.title, analytics_enabled=False, fill_width=True) as page:

@@ -32,6 +32,30 @@ def tombstone(participant: str) -> str:
     return hashlib.sha256(participant.encode()).hexdigest()
 
 
+# Every click runs these, and building a query takes longer than running it.
+_events, _people, _blobs = tables.events.c, tables.participants.c, tables.blobs.c
+_EVENTS = (
+    sql.select(_events.number, _events.action_id, _events.kind, _events.time, _events.data)
+    .where(_events.stream == sql.bindparam("stream"))
+    .order_by(_events.number)
+)
+_APPEND = tables.events.insert()
+_ADVANCE = tables.participants.update().where(
+    _people.id == sql.bindparam("participant"), _people.number == sql.bindparam("expected")
+)
+_SNAPSHOT = sql.select(tables.snapshots.c.data).where(tables.snapshots.c.stream == sql.bindparam("stream"))
+_SAVE_SNAPSHOT = sql.text(
+    "INSERT INTO snapshots (stream, data) VALUES (:stream, :data) "
+    "ON CONFLICT (stream) DO UPDATE SET data = excluded.data"
+)
+_BLOBS = sql.select(_blobs.id, _blobs.content).where(_blobs.owner == sql.bindparam("owner"))
+_NAMED_BLOBS = _BLOBS.where(_blobs.id.in_(sql.bindparam("ids", expanding=True)))
+_KEEP = sql.text(
+    "INSERT INTO blobs (owner, id, content) VALUES (:owner, :id, :content) ON CONFLICT DO NOTHING"
+)
+_TOMBSTONE = sql.select(tables.tombstones.c.pool).where(tables.tombstones.c.digest == sql.bindparam("digest"))
+
+
 class Log:
     """The queries of one connection."""
 
@@ -39,11 +63,8 @@ class Log:
         self.connection = connection
 
     def events(self, stream: str) -> list[Event]:
-        table = tables.events
-        rows = self.connection.execute(
-            table.select().where(table.c.stream == stream).order_by(table.c.number)
-        )
-        return [Event(row.number, row.action_id, row.kind, row.time, unpack(row.data)) for row in rows]
+        rows = self.connection.execute(_EVENTS, {"stream": stream}).all()
+        return [Event(number, id, kind, time, unpack(data)) for number, id, kind, time, data in rows]
 
     def length(self, stream: str) -> int:
         table = tables.events
@@ -57,7 +78,7 @@ class Log:
 
     def append(self, stream: str, events: Sequence[Event]) -> None:
         rows = [{**vars(event), "stream": stream, "data": pack(event.data)} for event in events]
-        self.connection.execute(tables.events.insert(), rows)
+        self.connection.execute(_APPEND, rows)
 
     def note(self, stream: str, kind: str, data: dict[str, Any], *, action_id: str = "") -> None:
         """Adds an event to a stream that no browser leads. Needs an exclusive transaction."""
@@ -78,9 +99,9 @@ class Log:
 
     def advance(self, row: Mapping[str, Any], *, expected_number: int) -> bool:
         """False if another request got there first, or the person has withdrawn."""
-        table = tables.participants
-        update = table.update().where(table.c.id == row["id"], table.c.number == expected_number)
-        return self.connection.execute(update, dict(row)).rowcount == 1
+        changes = {name: value for name, value in row.items() if name not in ("id", "pool")}
+        which = {"participant": row["id"], "expected": expected_number}
+        return self.connection.execute(_ADVANCE, changes | which).rowcount == 1
 
     def set_excluded(self, participant: str, excluded: bool) -> bool:
         table = tables.participants
@@ -88,25 +109,20 @@ class Log:
         return self.connection.execute(update).rowcount == 1
 
     def snapshot(self, stream: str) -> Any:
-        table = tables.snapshots
-        content = self.connection.scalar(sql.select(table.c.data).where(table.c.stream == stream))
+        content = self.connection.scalar(_SNAPSHOT, {"stream": stream})
         return content and unpack(content)
 
     def save_snapshot(self, stream: str, data: Any) -> None:
-        insert = self._insert(tables.snapshots)
-        upsert = insert.on_conflict_do_update(index_elements=["stream"], set_={"data": insert.excluded.data})
-        self.connection.execute(upsert, {"stream": stream, "data": pack(data)})
+        self.connection.execute(_SAVE_SNAPSHOT, {"stream": stream, "data": pack(data)})
 
     def blobs(self, owner: str, ids: Iterable[str] | None = None) -> dict[str, bytes]:
-        table = tables.blobs
-        query = sql.select(table.c.id, table.c.content).where(table.c.owner == owner)
-        rows = self.connection.execute(query if ids is None else query.where(table.c.id.in_(list(ids))))
-        return {row.id: row.content for row in rows}
+        query, named = (_BLOBS, {}) if ids is None else (_NAMED_BLOBS, {"ids": list(ids)})
+        return {id: content for id, content in self.connection.execute(query, {"owner": owner, **named})}
 
     def keep(self, owner: str, files: Mapping[str, bytes]) -> None:
         if files:
             rows = [{"owner": owner, "id": id, "content": content} for id, content in files.items()]
-            self.connection.execute(self._insert(tables.blobs).on_conflict_do_nothing(), rows)
+            self.connection.execute(_KEEP, rows)
 
     def secrets(self) -> dict[str, str]:
         return {row.name: row.value for row in self.connection.execute(tables.secrets.select())}
@@ -137,8 +153,7 @@ class Log:
         self.connection.execute(insert, {"digest": digest, "pool": pool})
 
     def has_withdrawn(self, participant: str) -> bool:
-        found = sql.exists().where(tables.tombstones.c.digest == tombstone(participant))
-        return bool(self.connection.scalar(sql.select(found)))
+        return self.connection.scalar(_TOMBSTONE, {"digest": tombstone(participant)}) is not None
 
     def withdrawals(self, pool: str) -> int:
         return (

@@ -1,5 +1,6 @@
 from string import ascii_uppercase as LETTERS
 
+from evostudy.study.file.mistakes import mistake
 from evostudy.study.file.schema import Design
 
 
@@ -12,6 +13,10 @@ def williams(count: int) -> list[list[int]]:
 
 def sequences(design: Design, conditions: list[str]) -> dict[str, list[str]]:
     """The arms, labelled by letters; A is the study's first condition."""
+    if design == "free":
+        return {"A": conditions}
+    if len(conditions) > len(LETTERS):
+        raise mistake(("conditions",), f"a study can compare at most {len(LETTERS)} conditions")
     if design == "crossover":
         orders = williams(len(conditions))
     elif design == "between":

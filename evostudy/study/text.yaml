@@ -51,6 +51,11 @@ en:
   visit_open_title: Welcome to the next visit
   visit_open: You can go on now, or come back with this link.
   menu_title: What would you like to try?
+  menu_select: Select and breed
+  menu_rate: Rate
+  menu_judge: Accept or reject
+  menu_explore: Steer a search
+  menu_paint: Paint
   leave: Back to the menu
   end_title: Thank you
   end: You have finished, and your answers are saved.
@@ -144,6 +149,11 @@ es:
   visit_open_title: Te damos la bienvenida a la siguiente visita
   visit_open: Puedes continuar ahora o volver con este enlace.
   menu_title: ¿Qué quieres probar?
+  menu_select: Seleccionar y cruzar
+  menu_rate: Puntuar
+  menu_judge: Aceptar o rechazar
+  menu_explore: Dirigir una búsqueda
+  menu_paint: Pintar
   leave: Volver al menú
   end_title: Gracias
   end: Has terminado y tus respuestas están guardadas.

@@ -96,7 +96,10 @@ def questions(study: Study, person: Participant, step: Step) -> Data:
 
 
 def menu(study: Study, person: Participant) -> Data:
-    choices = [{"name": name, "goal": markdown(task.options.goal)} for name, task in study.conditions.items()]
+    choices = [
+        {"name": name, "task": study.task_names[task], "goal": markdown(task.options.goal)}
+        for name, task in study.conditions.items()
+    ]
     return {"choices": choices, "made": _gallery(study, person)}
 
 

@@ -111,7 +111,7 @@ class StudyFile(Settings):
     design: Design = "crossover"
     task: Annotated[dict[str, Any], _or_text(dict, "name")]
     """`name`, and the options that all conditions share."""
-    conditions: dict[Name, Overrides] = Field(min_length=1, max_length=26)
+    conditions: dict[Name, Overrides] = Field(min_length=1, max_length=200)
     """Each condition's name, and the task options that set it apart."""
     start: Literal["matched", "fresh"] = "fresh"
     practice: bool | dict[str, Any] = True

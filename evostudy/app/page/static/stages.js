@@ -93,12 +93,17 @@ export function gap(main, { make, t, send, signal }, view, page) {
 
 export function menu(main, tools, view, page) {
   const parts = open(main, tools.make("menu"));
-  for (const { name, goal } of view.choices) {
-    const choice = tools.make("choice");
-    choice.button.textContent = name.replaceAll("_", " ");
-    choice.button.onclick = () => tools.send({ type: "play", condition: name });
-    showMarkdown(choice.goal, goal);
-    parts.choices.append(choice.root);
+  for (const [task, choices] of Map.groupBy(view.choices, (choice) => choice.task)) {
+    const activity = tools.make("activity");
+    activity.heading.textContent = page.setup.text[`menu_${task}`] ?? task;
+    for (const { name, goal } of choices) {
+      const choice = tools.make("choice");
+      choice.button.textContent = name.replaceAll("_", " ");
+      choice.button.onclick = () => tools.send({ type: "play", condition: name });
+      showMarkdown(choice.goal, goal);
+      activity.choices.append(choice.root);
+    }
+    parts.root.append(activity.root);
   }
   showMade(parts, page, view);
 }

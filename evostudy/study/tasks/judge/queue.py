@@ -28,7 +28,7 @@ def fold(state: Data, action: Data, outcome: Data) -> Data:
     elif action["type"] == "undo":
         state["answers"].pop()
     else:
-        state["finished"] = True
+        state |= {"finished": True} | outcome
     if "genomes" in outcome:
         state["genomes"] = np.concatenate([state["genomes"], outcome["genomes"]])
         state["points"] = np.concatenate([state["points"], outcome["points"]])

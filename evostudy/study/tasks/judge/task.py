@@ -4,11 +4,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from evostudy.common.pictures import contact_sheet, encode
 from evostudy.common.sections import Cell, Section
 from evostudy.engine.media.base import Medium
 from evostudy.engine.media.biomorph import Biomorph
 from evostudy.engine.methods.immune.filter import ImmuneFilter
-from evostudy.study.pictures import drawn
+from evostudy.study.pictures import File, drawn
 from evostudy.study.tasks.base import Column, Data, Outcome, Period, Refused, SimulatedPerson, Task
 from evostudy.study.tasks.judge import measures, queue, report, simulated
 from evostudy.study.tasks.judge.options import Finish, Judge, JudgeOptions, Undo
@@ -56,7 +57,7 @@ class JudgeTask(Task):
         if isinstance(action, Finish):
             if not self._has_enough(state):
                 raise Refused("judge.unfinished")
-            return Outcome()
+            return self._keep_favourites(turn, state) if self._trains else Outcome()
         if isinstance(action, Undo):
             if not answers or answers[-1]["figure"] != action.figure:
                 raise Refused("judge.out_of_step")
@@ -105,6 +106,9 @@ class JudgeTask(Task):
     def measure(self, state: Data, condition: str | None) -> Mapping[str, Cell]:
         return measures.measure(state, condition, self.immune.space)
 
+    def results(self, state: Data) -> Mapping[str, str]:
+        return state.get("results", {})
+
     def simulate(self, person: SimulatedPerson, view: Data) -> Data:
         return simulated.judge(person, view)
 
@@ -120,6 +124,15 @@ class JudgeTask(Task):
         )
         test = f" In the test, they judged {options.figures} unlabelled figures per condition."
         return training if self._trains else training + test
+
+    def _keep_favourites(self, turn: Turn, state: Data) -> Outcome:
+        """A sheet of the last figures that the person accepted."""
+        accepted = [answer["figure"] for answer in state["answers"] if answer["verdict"] == "accept"][-9:]
+        if not accepted:
+            return Outcome()
+        pictures = turn.compute(lambda: self.medium.render(state["genomes"][accepted]))
+        sheet = File.of(encode(contact_sheet(pictures, columns=min(len(accepted), 3)), "png"))
+        return Outcome({"results": {".png": sheet.id}}, [sheet])
 
     def _limit(self, state: Data) -> int:
         return self.options.figure_limit if self._trains else len(state["genomes"])

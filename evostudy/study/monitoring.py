@@ -72,7 +72,7 @@ class Stopwatch:
         self._lock = threading.Lock()
 
     def times(self, log: Log, rows: Sequence[sql.Row[Any]]) -> Times:
-        seconds, by_step, by_condition = defaultdict(list), defaultdict(list), defaultdict(list)
+        seconds, by_step, by_condition = (defaultdict[str, list[float]](list) for _ in range(3))
         paces, unread = {}, EVENTS_PER_LOOK
         with self._lock:
             for row in rows:

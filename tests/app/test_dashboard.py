@@ -5,7 +5,7 @@ import pytest
 from evostudy.study import oversight
 from evostudy.study.durability import Durability, Unavailable
 from tests.overseeing import Experimenter, asking_study, served, take_part
-from tests.studies import arrive, enrol, finish_periods, whole_log
+from tests.studies import arrive, enrol, finish_periods, play_period, whole_log, write_study
 
 FUN = [(1, 4), (2, 3), (2, 5), (3, 3), (1, 2), (5, 1)]
 LINK = {"PROLIFIC_PID": "newcomer", "STUDY_ID": "s", "SESSION_ID": "t"}
@@ -109,6 +109,20 @@ def test_a_download_is_a_reveal_and_the_report_flags_what_was_decided_after_it(s
     kept = [*ids[:5], ids[7]]
     assert results["outcomes"]["fun"]["main"]["test"]["estimate"] == pytest.approx(contrast(kept))
     assert planned["main"]["test"]["estimate"] == pytest.approx(contrast([*kept, ids[5]]))
+
+
+def test_free_play_shows_each_go_as_a_step(host, tmp_path):
+    study = host(write_study(tmp_path, design="free"))
+    player = enrol(study)
+    player.act({"type": "play", "condition": "blend"})
+    play_period(player, generations=3)
+    player.act({"type": "play", "condition": "dawkins"})
+    with served(study) as url:
+        owner = Experimenter(url, study)
+        assert ["Period 2", "1 active"] in owner.use("Overview", "real")["flow"]["data"]
+        assert ["Total generations", "–", "3.00 (1)"] in owner.use("Reveal outcomes", "real")["outcomes"][
+            "data"
+        ]
 
 
 def test_pausing_and_closing_turn_away_newcomers_alone(study, owner):

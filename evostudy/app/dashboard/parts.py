@@ -74,7 +74,7 @@ def on(
 
 def table(label: str, name: str, **options: Any) -> gr.Dataframe:
     """Its cells are text, never Markdown or HTML."""
-    defaults = {"buttons": [], "wrap": True, "max_height": 900, "headers": [" "]}
+    defaults: dict[str, Any] = {"buttons": [], "wrap": True, "max_height": 900, "headers": [" "]}
     return gr.Dataframe(
         label=label,
         elem_id=name,

@@ -7,6 +7,8 @@ from evostudy.app.dashboard.gate import Gate, to_folder
 from evostudy.app.guard import DASHBOARD, Guard
 from evostudy.app.page.assets import STATIC, Assets
 from evostudy.app.page.blocks import page_head, participant_page
+from evostudy.app.page.ready_files import ReadyFiles
+from evostudy.app.page.steps import Steps
 from evostudy.common.errors import UserError
 from evostudy.study.host import Host
 from evostudy.study.moves import LARGEST_ANSWERS
@@ -20,12 +22,16 @@ def launch(host: Host, *, address: str, port: int | None) -> gr.Blocks:
     assets = Assets(study, host.keys.study_id)
     # Room for a step that is sent again beside the next one.
     largest_request = 3 * max(LARGEST_ANSWERS, *(task.largest_action for task in study.tasks))
+    host.open_waiting_room()
+    steps = Steps(host)
+    middleware = [Middleware(Guard, largest_request=largest_request), Middleware(ReadyFiles)]
     routes = [
+        *steps.routes,
         Route("/study/{name:path}", assets.serve),
         Route(DASHBOARD, to_folder),
         Mount(DASHBOARD, Gate(host)),
     ]
-    page = participant_page(host)
+    page = participant_page(study.file.title, steps)
     privacy.hide_space(page)
     try:
         page.launch(
@@ -38,7 +44,7 @@ def launch(host: Host, *, address: str, port: int | None) -> gr.Blocks:
             theme=gr.themes.Base(**privacy.FONTS),
             favicon_path=STATIC / "icon.svg",
             state_session_capacity=privacy.SESSIONS,
-            app_kwargs={"routes": routes, "middleware": [Middleware(Guard, largest_request=largest_request)]},
+            app_kwargs={"routes": routes, "middleware": middleware},
             **privacy.SETTINGS,
         )
     except OSError as error:

@@ -26,7 +26,7 @@ def screen_seconds(study: Study, renderer: Renderer) -> float:
 
 
 def seats(study: Study, seconds: float) -> int:
-    """How many people one server holds, given `screen_seconds`. Each of them thinks, clicks and waits in turn."""
+    """How many people one server holds, given `screen_seconds`. Each thinks and waits in turn."""
     cycle = THINKING_SECONDS + study.file.wait_budget_seconds
     return max(int(SAFE_LOAD * cycle / (seconds + REQUEST_SECONDS)), 1)
 

@@ -1,6 +1,6 @@
 """The waiting room. A newcomer is given a seat before they see the consent form, and is never held after.
 
-A seat counts from then on, although its holder has yet to click, so a burst cannot get in ahead of its own load.
+A seat counts from then on, before any click, so that a burst cannot get in ahead of its own load.
 """
 
 import os

@@ -114,7 +114,7 @@ class Export:
         ]
 
     def _write_events(self, log: Log, id: str, sheet: Sheet) -> Participant | None:
-        """Up to one moment, so that the files agree about someone who is still taking part or just withdrawing."""
+        """Up to one moment, so that the files agree about someone who is still taking part."""
         person, events = load(self._study, log, id), log.events(id)
         if person is None or len(events) < person.number:
             return None

@@ -32,5 +32,5 @@ def move(
     typer.echo(
         f"Copied and verified {counts['participants']:,} participants, {counts['events']:,} events and "
         f"{counts['blobs']:,} files to {target.location}\n"
-        f"Serve with DATABASE_URL from now on. Delete {folder} once that works: withdrawals no longer reach it."
+        f"Serve with DATABASE_URL from now on. Then delete {folder}: withdrawals no longer reach it."
     )

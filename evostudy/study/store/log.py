@@ -117,7 +117,7 @@ class Log:
 
     def blobs(self, owner: str, ids: Iterable[str] | None = None) -> dict[str, bytes]:
         query, named = (_BLOBS, {}) if ids is None else (_NAMED_BLOBS, {"ids": list(ids)})
-        return {id: content for id, content in self.connection.execute(query, {"owner": owner, **named})}
+        return dict(self.connection.execute(query, {"owner": owner, **named}).all())
 
     def keep(self, owner: str, files: Mapping[str, bytes]) -> None:
         if files:

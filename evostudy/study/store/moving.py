@@ -23,7 +23,7 @@ def copy_study(source: Database, target: Database) -> dict[str, int]:
         every_table = tables.metadata.sorted_tables
         if any(new.connection.execute(table.select().limit(1)).first() for table in every_table):
             raise UserError(
-                f"{target.location} has been used by a study already, so nothing was moved; give an empty database"
+                f"{target.location} has data already, so nothing was moved; give an empty database"
             )
         for table in every_table:
             sent = Checksum()

@@ -24,7 +24,7 @@ def postgres():
 def location(request, tmp_path):
     if request.param == "sqlite":
         return tmp_path / "data"
-    # A default that some administrators choose, and under which a lock alone would not keep allocation atomic.
+    # A default that some administrators choose; under it, a lock alone does not keep allocation atomic.
     return request.getfixturevalue("postgres").new_database(default_transaction_isolation="repeatable read")
 
 

@@ -18,6 +18,10 @@ class StyleIE(Breeder):
     """
 
     needs = StyleGan
+    has_bands = True
+
+    def prepare(self) -> None:
+        _ = self.medium.spread
 
     def newcomers(self, count: int, rng: np.random.Generator) -> Genomes:
         return self.medium.styles(self.medium.sample(count, rng))

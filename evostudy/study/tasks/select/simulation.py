@@ -6,11 +6,14 @@ from numpy.typing import NDArray
 from evostudy.common.pictures import decode
 from evostudy.engine.likeness import colour_distance
 from evostudy.study.tasks.base import Data, SimulatedPerson
+from evostudy.study.tasks.select.options import LOCKS
 
 NOISE = 0.3
 """The SD of an impression's error, as a share of the SD of the pictures' true distances."""
 PATIENCE = 3
 """Generations without a better picture, after which they stop."""
+CONTROL_USE = 0.25
+"""The chance of using an optional control in a generation. It tries the controls out, and models nobody."""
 
 
 def choose(person: SimulatedPerson, view: Data) -> Data:
@@ -25,8 +28,15 @@ def choose(person: SimulatedPerson, view: Data) -> Data:
     is_stuck = view["can_finish"] and view["generation"] - best_generation >= PATIENCE
     if is_stuck or view["generation"] == view["generations"]:
         return {"type": "stop", "selected": selected}
+    used = {control for control in view["controls"] if person.rng.random() < CONTROL_USE}
+    if "going_back" in used and view["can_go_back"] and best >= count:
+        return {"type": "back"}
+    closest = [int(seen[:count].argmin())]
     return {
         "type": "next",
+        "saved": closest if "saving" in used else [],
+        "starred": closest if "stars" in used else [],
+        "locked": [LOCKS[person.rng.integers(len(LOCKS))]] if "locks" in used else [],
         "selected": selected,
         "mutation": view["mutation"],
         "foreigners": view["foreigners"],

@@ -22,6 +22,12 @@ def _is_url(source: str) -> bool:
     return source.startswith(("https://", "http://"))
 
 
+def _count_or_list(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return int(value) if value.isdecimal() else [value]
+
+
 def _locate(sources: int | tuple[str, ...], info: ValidationInfo) -> int | tuple[str, ...]:
     if isinstance(sources, int):
         return sources
@@ -37,7 +43,7 @@ def _locate(sources: int | tuple[str, ...], info: ValidationInfo) -> int | tuple
 Sources = Annotated[
     Annotated[int, Field(ge=0, le=200)] | tuple[str, ...],
     BeforeValidator(
-        lambda value: [value] if isinstance(value, str) else value,
+        _count_or_list,
         json_schema_input_type=int | str | list[str],
     ),
     AfterValidator(_locate),

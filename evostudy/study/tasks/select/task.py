@@ -1,84 +1,45 @@
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import Field
 
 from evostudy.common.errors import UserError
 from evostudy.common.pictures import decode, encode
-from evostudy.common.sections import Cell
+from evostudy.common.sections import Cell, Section
 from evostudy.engine.likeness import colour_distance
 from evostudy.engine.media.stylegan.medium import StyleGan
 from evostudy.engine.methods.breeder import BREEDERS, Brood, Choice
 from evostudy.study.pictures import File, Stored, drawn
-from evostudy.study.tasks.base import (
-    Action,
-    Column,
-    Data,
-    Outcome,
-    Refused,
-    SimulatedPerson,
-    Task,
-    TaskOptions,
-)
-from evostudy.study.tasks.select import targets
+from evostudy.study.tasks.base import Column, Data, Outcome, Period, Refused, SimulatedPerson, Task
+from evostudy.study.tasks.select import controls, family, targets
+from evostudy.study.tasks.select.options import LOCKS, Back, Choose, Next, SelectOptions, Stop
 from evostudy.study.tasks.select.simulation import choose
-from evostudy.study.tasks.select.targets import Sources
 from evostudy.study.turn import Turn
-
-Positions = Annotated[list[Annotated[int, Field(ge=0)]], Field(max_length=100)]
-
-
-class SelectOptions(TaskOptions):
-    method: str = "style_ie"
-    population: int = Field(20, ge=2, le=60)
-    generations: int = Field(20, ge=1, le=200)
-    """The most that a period lasts. The first population is generation 1."""
-    minimum_generations: int = Field(1, ge=1)
-    """A person cannot finish before this one."""
-    keep_parents: bool = False
-    """Carries the selected pictures into the next population."""
-    mutation: float = Field(0.5, ge=0, le=1)
-    foreigners: int = Field(2, ge=0)
-    """Where the two controls start."""
-    targets: Sources = 0
-    """How many to draw from the medium, or picture files and URLs."""
-
-
-class Next(Action):
-    type: Literal["next"]
-    selected: Positions
-    """The grid positions that were selected, from 0, row by row."""
-    mutation: float = Field(ge=0, le=1)
-    """The mutation strength that was set."""
-    foreigners: int = Field(ge=0)
-    """The number of random newcomers asked for."""
-
-
-class Stop(Action):
-    type: Literal["stop"]
-    selected: Positions
-
-
-class Choose(Action):
-    type: Literal["choose"]
-    pick: int = Field(ge=0)
-    """The final choice, as a place in the list of all pictures selected in the period, from 0."""
 
 
 class SelectTask(Task):
+    """The state's `generation` counts those seen; `shown` is the one on the screen, earlier after going back.
+
+    `picks` holds every picture that was selected or saved, and `saved` holds indices into it.
+    """
+
     Options = SelectOptions
     options: SelectOptions
     default_medium = "stylegan"
-    actions = (Next, Stop, Choose)
+    actions = (Next, Back, Stop, Choose)
     screen = Path(__file__).parent
     practice: ClassVar[Data] = {"method": "variations", "generations": 2, "minimum_generations": 2}
     logged = (
         Column("generation", "count", "The generation that the action produced"),
+        Column(
+            "shown", "count", "The generation on the screen after the action; an earlier one after `back`"
+        ),
+        Column("bred_from", "count", "The generation from which that one was bred"),
         Column("slots", "text", "Per grid position, the picture's place in the brood before shuffling"),
-        Column("parents", "text", "Per grid position, its parents' positions in the generation before"),
+        Column("parents", "text", "Per grid position, its parents' positions in generation `bred_from`"),
         Column("origins", "text", "Per grid position, the operator that made it"),
     )
 
@@ -93,6 +54,7 @@ class SelectTask(Task):
                 "keep `minimum_generations` within `generations`, and `foreigners` below `population`"
             )
         self._breeder = method(medium)
+        controls.check(options, self._breeder)
         self.target_names = targets.names(options.targets)
         self.pictures_per_screen = options.population
         last = options.generations
@@ -110,51 +72,65 @@ class SelectTask(Task):
         if self.target_names:
             meaning = "RMS difference from the target in 16 × 16 pooled colour; lower is closer"
             self.measures.append(Column("target_distance", "continuous", meaning, "Distance to target"))
+        self.measures += [controls.USES[control] for control in controls.offered(options)]
 
     def prepare(self, fetch: Callable[[str], bytes]) -> str:
         self._targets = targets.load(self.options.targets, self.medium, fetch)
         self._practice_target = targets.generated(self.medium, "practice")
+        self._breeder.prepare()
         return self.medium.fingerprint() + "".join(target.digest for target in self._targets)
 
     def begin(self, turn: Turn) -> Outcome:
         brood = self._breeder.first(self.options.population, turn.start_rng())
-        controls = {"mutation": self.options.mutation, "foreigners": self.options.foreigners}
-        return Outcome(self._shuffle(turn, brood, 1) | controls | {"picks": [], "phase": "breeding"})
+        settings = {"mutation": self.options.mutation, "foreigners": self.options.foreigners, "locked": []}
+        record = {"picks": [], "saved": [], "uses": dict.fromkeys(controls.USES, 0), "phase": "breeding"}
+        return Outcome(self._shuffle(turn, brood, 1, bred_from=None) | settings | record)
 
-    def propose(self, turn: Turn, state: Data, action: Next | Stop | Choose) -> Outcome:
+    def propose(self, turn: Turn, state: Data, action: Next | Back | Stop | Choose) -> Outcome:
         if (state["phase"] == "choosing") != isinstance(action, Choose):
             raise Refused("not_allowed")
         if isinstance(action, Choose):
             return self._choose(turn, state, action.pick)
-        selected = sorted(set(action.selected))
-        if len(selected) < len(action.selected) or any(index >= len(state["genomes"]) for index in selected):
-            raise Refused("not_allowed")
-        pictures = drawn(self.medium, state["genomes"][selected])
-        picked = {"picked": [[index, picture.id] for index, picture in zip(selected, pictures, strict=True)]}
+        controls.permit(self.options, state, action)
+        marked = sorted({*action.saved, *([] if isinstance(action, Back) else action.selected)})
+        pictures = drawn(self.medium, controls.on_screen(state)[marked])
+        picked = {"picked": [[index, picture.id] for index, picture in zip(marked, pictures, strict=True)]}
         if isinstance(action, Next):
-            return Outcome(picked | self._breed(turn, state, action, selected), pictures)
-        if state["generation"] < self.options.minimum_generations or not (selected or state["picks"]):
+            return Outcome(picked | self._breed(turn, state, action), pictures)
+        if isinstance(action, Back):
+            return Outcome(picked | self._screen_before(turn, state), pictures)
+        if state["generation"] < self.options.minimum_generations or not (marked or state["picks"]):
             raise Refused("select.select_one")
         return Outcome(picked, pictures)
 
     def fold(self, state: Data, action: Data, outcome: Data) -> Data:
         if action["type"] == "choose":
-            return {"phase": "done", "generation": state["generation"], **outcome}
-        known = {pick["id"] for pick in state["picks"]}
-        for index, id in outcome.pop("picked"):
+            return {"phase": "done", "generation": state["generation"], "uses": state["uses"], **outcome}
+        known = {pick["id"]: index for index, pick in enumerate(state["picks"])}
+        genomes = controls.on_screen(state)
+        for position, id in outcome.pop("picked"):
             if id not in known:
-                known.add(id)
-                state["picks"].append(
-                    {"id": id, "generation": state["generation"], "genome": state["genomes"][index]}
-                )
+                known[id] = len(state["picks"])
+                state["picks"].append({"id": id, "generation": state["shown"], "genome": genomes[position]})
+            if position in action["saved"] and known[id] not in state["saved"]:
+                state["saved"] = [*state["saved"], known[id]][-controls.MOST_SAVED :]
+        for control, count in controls.uses(action).items():
+            state["uses"][control] += count
         if action["type"] == "stop":
             return state | {"phase": "choosing"}
-        return state | outcome | {"mutation": action["mutation"], "foreigners": action["foreigners"]}
+        return (
+            state
+            | outcome
+            | {key: action[key] for key in ("mutation", "foreigners", "locked") if key in action}
+        )
 
     def view(self, turn: Turn, state: Data) -> Data:
         target = self._target(turn)
         view = {
-            **{key: state[key] for key in ("phase", "generation", "mutation", "foreigners")},
+            **{key: state[key] for key in ("phase", "generation", "shown", "mutation", "foreigners")},
+            **{key: state[key] for key in ("locked", "saved")},
+            "controls": controls.offered(self.options),
+            "can_go_back": state["bred_from"] is not None,
             "generations": self.options.generations,
             "can_finish": state["generation"] >= self.options.minimum_generations,
             "target": target and target.file,
@@ -175,6 +151,10 @@ class SelectTask(Task):
             "best_generation": state["best_generation"],
             "generation_ratio": state["best_generation"] / state["generation"],
             "target_distance": state["target_distance"],
+            **{
+                controls.USES[control].name: state["uses"][control]
+                for control in controls.offered(self.options)
+            },
         }
 
     def results(self, state: Data) -> Mapping[str, str]:
@@ -182,6 +162,9 @@ class SelectTask(Task):
 
     def simulate(self, person: SimulatedPerson, view: Data) -> Data:
         return choose(person, view)
+
+    def sections(self, periods: Sequence[Period]) -> list[Section]:
+        return [family.section(periods)] if periods else []
 
     def summary(self) -> str:
         goal = "towards a target picture" if self.target_names else "towards a goal given in words"
@@ -196,14 +179,18 @@ class SelectTask(Task):
             return None
         return self._practice_target if turn.target is None else self._targets[turn.target]
 
-    def _breed(self, turn: Turn, state: Data, action: Next, selected: list[int]) -> Data:
-        options, generation, genomes = self.options, state["generation"] + 1, state["genomes"]
-        if not selected:
+    def _breed(self, turn: Turn, state: Data, action: Next) -> Data:
+        options, generation = self.options, state["generation"] + 1
+        if not action.selected:
             raise Refused("select.select_one")
         if generation > options.generations or action.foreigners >= options.population:
             raise Refused("not_allowed")
+        pool = controls.mating_pool(options.population, sorted(action.selected))
+        genomes = controls.on_screen(state)[pool]
         choice = Choice(
-            selected=selected,
+            selected=sorted(map(pool.index, action.selected)),
+            starred=list(map(pool.index, action.starred)),
+            locked=list(map(LOCKS.index, action.locked)),
             mutation=action.mutation,
             foreigners=action.foreigners,
             pictures=lambda: np.stack([decode(file) for file in turn.files(drawn(self.medium, genomes))]),
@@ -212,14 +199,25 @@ class SelectTask(Task):
         brood = self._breeder.next(
             state["method"], genomes, choice, rng, size=options.population, keep_parents=options.keep_parents
         )
-        return self._shuffle(turn, brood, generation)
+        brood = replace(brood, parents=[[pool[index] for index in own] for own in brood.parents])
+        return self._shuffle(turn, brood, generation, bred_from=state["shown"])
 
     @staticmethod
-    def _shuffle(turn: Turn, brood: Brood, generation: int) -> Data:
+    def _screen_before(turn: Turn, state: Data) -> Data:
+        """With the method's state of that time, so that the choice which is taken back is forgotten."""
+        if state["bred_from"] is None:
+            raise Refused("not_allowed")
+        screen = next(outcome for _, outcome in turn.history() if outcome.get("shown") == state["bred_from"])
+        return {key: screen[key] for key in ("shown", "bred_from", "genomes", "method")}
+
+    @staticmethod
+    def _shuffle(turn: Turn, brood: Brood, generation: int, *, bred_from: int | None) -> Data:
         """So that a picture's place says nothing of how it was made."""
         slots = turn.rng(generation, "grid").permutation(len(brood.genomes)).tolist()
         return {
             "generation": generation,
+            "shown": generation,
+            "bred_from": bred_from,
             "genomes": brood.genomes[slots],
             "slots": slots,
             "parents": [brood.parents[slot] for slot in slots],
@@ -232,9 +230,13 @@ class SelectTask(Task):
             raise Refused("not_allowed")
         pick, target = state["picks"][index], self._target(turn)
         pixels = turn.compute(lambda: self.medium.render(pick["genome"][None]))
+        tree = family.draw(
+            pick["id"], family.births(turn.history()), lambda ids: turn.files(list(map(Stored, ids)))
+        )
         files = {
             ".png": File.of(encode(pixels[0], "png")),
             ".npy": File.of(self._genome_file(pick["genome"])),
+            family.ENDING: File.of(tree),
         }
         data = {
             "best_generation": pick["generation"],

@@ -25,6 +25,20 @@ en:
   final_title: Choose your best picture
   final_prompt: These are all the pictures that you selected.
   choose: This is my best picture
+  back: Go back
+  back_at: Back at generation {shown} ({number} of {count} used)
+  star: Star picture {number}
+  stars_help: A starred picture counts three times.
+  stars_key: S stars.
+  save: Keep picture {number} for later
+  saving_help: A bookmark keeps a picture for later generations.
+  saving_key: K keeps.
+  saved: Kept for later
+  too_many: Select no more pictures than a generation has.
+  locks: Do not change
+  composition: Composition
+  shapes: Shapes
+  colour: Colour
 es:
   target: Objetivo
   enlarge_target: Ampliar el objetivo
@@ -52,3 +66,17 @@ es:
   final_title: Elige tu mejor imagen
   final_prompt: Estas son todas las imágenes que seleccionaste.
   choose: Esta es mi mejor imagen
+  back: Volver
+  back_at: De vuelta en la generación {shown} ({number} de {count} usadas)
+  star: Destacar la imagen {number}
+  stars_help: Una imagen con estrella cuenta tres veces.
+  stars_key: S destaca.
+  save: Guardar la imagen {number} para después
+  saving_help: El marcador guarda una imagen para generaciones posteriores.
+  saving_key: K guarda.
+  saved: Guardadas para después
+  too_many: No selecciones más imágenes de las que tiene una generación.
+  locks: No cambiar
+  composition: Composición
+  shapes: Formas
+  colour: Color

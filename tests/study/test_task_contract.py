@@ -20,6 +20,8 @@ SETTINGS = {
     "demo": ["generations=3"],
     "portrait": ["model=builtin", "generations=2"],
     "scream": ["model=builtin", "generations=2", "targets=1"],
+    "guided": ["generations=4", "minimum_generations=4", "population=6", "practice=false"]
+    + [f"{control}=true" for control in ("saving", "stars", "going_back", "locks")],
     "batik": ["max_generations=2", "practice=false"],
     "biomorphs": ["coverage=0.05", "figures=4", "ahead=8"],
     "exploration": ["initial=20", "samples=44", "batch_seconds=0.05"],

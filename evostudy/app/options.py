@@ -53,10 +53,7 @@ def data_folder(study: "Study", given: str | Path | None) -> Path:
     from evostudy.study.file.reading import BUILT_IN
 
     if is_bucket(given):
-        raise UserError(
-            "this command cannot change a bucket; for a study on a Space, pilot with its preview link as "
-            "--url, and withdraw people in its dashboard"
-        )
+        raise UserError("this command cannot use a bucket; to pilot a Space, give its preview link as --url")
     home = Path() if study.path.parent == BUILT_IN else study.path.parent
     return Path(given) if given else home / "data" / study.path.stem
 

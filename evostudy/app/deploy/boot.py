@@ -14,6 +14,8 @@ from evostudy.study.study import Study
 
 
 def main() -> None:
+    if os.environ.get("SPACES_ZERO_GPU"):
+        _satisfy_zero_gpu()
     try:
         if missing := [name for name in (BUCKET, CODES) if not os.environ.get(name)]:
             raise UserError(
@@ -23,8 +25,6 @@ def main() -> None:
         bucket = Bucket(os.environ[BUCKET])
         with scratch_folder() as folder:
             study = patiently(lambda: _fetch_study(bucket, folder))
-            if os.environ.get("SPACES_ZERO_GPU"):
-                _satisfy_zero_gpu(study)
             serve_study(
                 study, bucket.address, address=os.environ.get("GRADIO_SERVER_NAME", "0.0.0.0"), port=None
             )
@@ -40,13 +40,12 @@ def _fetch_study(bucket: Bucket, folder: Path) -> Study:
     return archive.unpack(packed, folder / "study", os.environ[CODES])
 
 
-def _satisfy_zero_gpu(study: Study) -> None:
+def _satisfy_zero_gpu() -> None:
     """Renders on the CPU: a visitor's GPU quota, 2 minutes a day, could run out in the middle of a study."""
-    # Models load first, because importing `spaces` makes torch report a GPU.
-    for task in study.tasks:
-        if task.medium:
-            task.medium.fingerprint()
+    # `spaces` refuses to load once torch has looked for a GPU, and then makes torch report one.
     import spaces
+    import torch
 
+    torch.cuda.is_available = lambda: False
     # ZeroGPU stops a Space that declares no such function.
     spaces.GPU(lambda: None)

@@ -62,7 +62,7 @@ def cut(log: Log, owner: str, since: Extent, until: Extent) -> bytes:
         (blobs, (blobs.c.owner == owner) & blobs.c.id.in_(until.blobs - since.blobs)),
         (tables.secrets, sql.true()) if owner == STUDY else (people, people.c.id == owner),
     ]
-    rows = defaultdict(list)
+    rows: dict[str, list[Any]] = defaultdict(list)
     for table, condition in queries:
         rows[table.name] += map(dict, log.connection.execute(table.select().where(condition)).mappings())
     return encode(rows)

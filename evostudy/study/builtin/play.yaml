@@ -104,7 +104,14 @@ conditions:
     method: iga_bpfif
     medium: biomorph
     goal: Rate pictures; hesitation counts, and a network can take over.
-  batik_iga_bpfif: {<<: *iga_bpfif, medium: batik}
+    # Only a batik cloth has a layout and a tone to measure.
+    style_weight: 1
+    layout_weight: 0
+  batik_iga_bpfif:
+    name: rate
+    method: iga_bpfif
+    medium: batik
+    goal: Rate cloths; hesitation and layout count, and a network can take over.
   gray_scott_iga_bpfif: {<<: *iga_bpfif, medium: gray_scott}
   lenia_iga_bpfif: {<<: *iga_bpfif, medium: lenia}
 

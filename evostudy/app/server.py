@@ -1,3 +1,5 @@
+import gc
+
 import gradio as gr
 from starlette.middleware import Middleware
 from starlette.routing import Mount, Route
@@ -51,4 +53,6 @@ def launch(host: Host, *, address: str, port: int | None) -> gr.Blocks:
         raise UserError(
             f"cannot listen on {address}, port {port or DEFAULT_PORTS}; try another --port"
         ) from error
+    # Or each full collection would walk all that torch and Gradio have loaded, while every click waits.
+    gc.freeze()
     return page

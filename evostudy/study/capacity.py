@@ -25,8 +25,10 @@ def screen_seconds(study: Study, renderer: Renderer) -> float:
     return max((_time(task, renderer) for task in slowest.values()), default=0)
 
 
-def seats(study: Study, seconds: float) -> int:
-    """How many people one server holds, given `screen_seconds`. Each thinks and waits in turn."""
+def seats(study: Study, renderer: Renderer) -> int:
+    """How many people this server holds at its recent speed. Each of them thinks and waits in turn."""
+    screens = (renderer.seconds_for(task.medium, task.pictures_per_screen) for task in _by_size(study))
+    seconds = max(screens, default=0)
     cycle = THINKING_SECONDS + study.file.wait_budget_seconds
     return max(int(SAFE_LOAD * cycle / (seconds + REQUEST_SECONDS)), 1)
 
@@ -52,7 +54,7 @@ def describe_capacity(study: Study) -> str:
     )
     return (
         f"Time:    a generation takes {seconds:.2g} s on this machine. {verdict}\n"
-        f"Holds:   about {seats(study, seconds)} at once, if each thinks for {THINKING_SECONDS} s."
+        f"Holds:   about {seats(study, renderer)} at once, if each thinks for {THINKING_SECONDS} s."
     )
 
 

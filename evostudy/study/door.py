@@ -7,6 +7,7 @@ import os
 import socket
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import sqlalchemy as sql
@@ -22,9 +23,12 @@ RECORD = "door"
 SEAT_SECONDS = 300
 """Someone silent for longer is no longer counted, but may still go on."""
 SERVER_SECONDS = 30
+ASKING_SECONDS = 3
 QUEUE_SECONDS = 10
-"""The waiting room asks every 3 s; a page that stops asking leaves the queue."""
+"""How often a page in the waiting room asks, and the silence after which it leaves the queue."""
 GLANCE_SECONDS = 1
+FILLING_SECONDS = 30
+"""Seats are given out over this time at the quickest, or all first screens would be rendered at once."""
 FEW = 10
 """Among so few, a queue of clicks is a passing thing and no sign of too many people."""
 
@@ -47,7 +51,7 @@ class Seating:
 
 
 class Door:
-    def __init__(self, database: Database, traffic: Traffic, seats: int) -> None:
+    def __init__(self, database: Database, traffic: Traffic, seats: Callable[[], int]) -> None:
         """`seats` are this server's; those of the others on the same database are added."""
         self._database = database
         self._traffic = traffic
@@ -59,6 +63,8 @@ class Door:
         self._seating = Seating()
         self._free = 0
         self._glanced_at = 0.0
+        self._looked_at = 0.0
+        self._allowance = 0.0
 
     def holds_back(self, token: str) -> bool:
         """Whether someone who is queueing must wait on. Most of a crowd's requests end here, in memory."""
@@ -79,8 +85,10 @@ class Door:
         with self._database.write(exclusive=True) as log:
             seating = self._look(log)
             is_seated = mark in seating.passes or self._free > 0
+            if is_seated and mark not in seating.passes:
+                self._free -= 1
+                self._allowance -= 1
             if is_seated:
-                self._free -= mark not in seating.passes
                 seating.passes[mark] = time.time() + SEAT_SECONDS
             log.save_snapshot(RECORD, vars(seating))
         if is_seated:
@@ -110,15 +118,19 @@ class Door:
             }
 
     def _look(self, log: Log) -> Seating:
-        now, people = time.time(), tables.participants.c
+        """Needs an exclusive transaction."""
+        now, people, own = time.time(), tables.participants.c, self._seats()
         seating = self._seating = Seating.read(log)
-        seating.servers[self._name] = (self._seats, now + SERVER_SECONDS)
+        seating.servers[self._name] = (own, now + SERVER_SECONDS)
         is_present = people.pool == "real", people.status == "active", people.updated_at > now - SEAT_SECONDS
         present = log.connection.scalar(sql.select(sql.func.count()).where(*is_present)) or 0
-        seats = sum(seats for seats, _ in seating.servers.values())
-        self._free = (
-            0 if present > FEW and self._traffic.is_strained else seats - present - len(seating.passes)
-        )
+        empty = sum(seats for seats, _ in seating.servers.values()) - present - len(seating.passes)
+
+        pace = own / FILLING_SECONDS
+        earned = self._allowance + max(now - self._looked_at, 0) * pace
+        self._allowance, self._looked_at = min(earned, max(pace * ASKING_SECONDS, FEW)), now
+        is_strained = present > FEW and self._traffic.is_strained
+        self._free = 0 if is_strained else min(empty, int(self._allowance))
         return seating
 
 

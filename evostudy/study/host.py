@@ -48,8 +48,9 @@ class Host:
 
     def open_waiting_room(self) -> None:
         """From now on, newcomers wait when the study has as many people as its servers can hold."""
-        own = seats(self.study, screen_seconds(self.study, self.renderer))
-        self.entrance.door = Door(self.database, self._traffic, own)
+        # Gives the renderer its first timings, which the seats follow.
+        screen_seconds(self.study, self.renderer)
+        self.entrance.door = Door(self.database, self._traffic, partial(seats, self.study, self.renderer))
 
     def close(self) -> None:
         self.renderer.close()

@@ -1,5 +1,6 @@
 """Shares the processor between participants: real clicks in order of arrival, then guesses."""
 
+import statistics
 import threading
 import time
 from collections import OrderedDict, deque
@@ -20,6 +21,7 @@ BATCH_SECONDS = 0.012
 """A batch cannot be interrupted, so this is the longest that a guess delays a click."""
 LARGEST_BATCH = 32
 MOST_WORKERS = 16
+TIMINGS_KEPT = 100
 
 
 @dataclass(eq=False)
@@ -38,7 +40,8 @@ class Renderer:
         self._unfinished: dict[str, Job] = {}
         self._wanted: deque[Job] = deque()
         self._guesses: dict[str, deque[Job]] = {}
-        self._seconds_per_picture: dict[Medium, float] = {}
+        self._seconds_per_picture: dict[Medium, deque[float]] = {}
+        """In each of the latest batches."""
         self._is_closed = False
         # A container sees every core of its machine; this count heeds its quota.
         self.workers = workers or min(cpu_count(), MOST_WORKERS)
@@ -75,6 +78,11 @@ class Renderer:
             self._want([job])
             self._changed.notify()
         return job.future.result()
+
+    def seconds_for(self, medium: Medium, count: int) -> float:
+        """What so many pictures have lately taken of all the workers' time; 0 before the first."""
+        with self._changed:
+            return statistics.median(self._seconds_per_picture.get(medium, [0])) * count / self.workers
 
     def close(self) -> None:
         with self._changed:
@@ -151,7 +159,8 @@ class Renderer:
         if not (isinstance(first, Drawn) and isinstance(other, Drawn)) or len(batch) == LARGEST_BATCH:
             return False
         is_alike = first.medium is other.medium and first.genome.shape == other.genome.shape
-        return is_alike and (len(batch) + 1) * self._seconds_per_picture.get(first.medium, 1) <= BATCH_SECONDS
+        latest = self._seconds_per_picture.get(first.medium, [1])[-1]
+        return is_alike and (len(batch) + 1) * latest <= BATCH_SECONDS
 
     def _run(self, batch: list[Job]) -> list[Any]:
         first = batch[0].work
@@ -159,7 +168,9 @@ class Renderer:
             return [first()]
         start = time.perf_counter()
         files = first.medium.render_files(np.stack([job.work.genome for job in batch]))  # type: ignore[union-attr]
-        self._seconds_per_picture[first.medium] = (time.perf_counter() - start) / len(batch)
+        seconds = (time.perf_counter() - start) / len(batch)
+        with self._changed:
+            self._seconds_per_picture.setdefault(first.medium, deque(maxlen=TIMINGS_KEPT)).append(seconds)
         return files
 
 

@@ -1,4 +1,6 @@
+import itertools
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -6,8 +8,9 @@ import pytest
 from evostudy.common.errors import UserError
 from evostudy.engine.media.base import Medium
 from evostudy.study import renderer as rendering
-from evostudy.study.capacity import check_wait
+from evostudy.study.capacity import check_wait, seats
 from evostudy.study.pictures import drawn
+from tests.studies import write_study
 
 
 class Gated(Medium):
@@ -79,6 +82,18 @@ def test_a_picture_is_rendered_once_and_a_failure_stops_nothing_else(busy):
     assert ask("c", [5])[0].result() == b"5"
     assert finish() == [5]
     assert isinstance(failed.exception(), ValueError)
+
+
+def test_seats_follow_the_usual_recent_speed_and_not_a_passing_stall(host, tmp_path, monkeypatch):
+    server = host(write_study(tmp_path))
+    medium, renderer = server.study.tasks[0].medium, rendering.Renderer(workers=1)
+    ticks = itertools.accumulate([0, 9, 0, 0.01, 0, 0.01])
+    monkeypatch.setattr(rendering, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
+    for genome in medium.sample(3, np.random.default_rng(0)):
+        renderer.files(drawn(medium, genome[None]))
+    renderer.close()
+    # Six pictures take 60 ms and the request 8, and 60% of every 13 s may be used.
+    assert seats(server.study, renderer) == 114
 
 
 def test_a_wait_over_the_budget_stops_the_start_and_names_the_remedies(host):

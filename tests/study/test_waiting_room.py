@@ -21,7 +21,7 @@ def later(monkeypatch):
 @pytest.fixture
 def seating(host, tmp_path, monkeypatch, later):
     def start(seats, machine="first", **keys):
-        monkeypatch.setattr("evostudy.study.host.seats", lambda study, seconds: seats)
+        monkeypatch.setattr("evostudy.study.host.seats", lambda study, renderer: seats)
         monkeypatch.setattr(door, "_processors", lambda: machine)
         server = host(write_study(tmp_path, **keys))
         server.open_waiting_room()
@@ -43,6 +43,14 @@ def test_a_burst_that_has_not_clicked_yet_fills_the_seats_and_no_more(seating, l
         browsers = list(pool.map(lambda index: arrive(servers[index % 2]), range(30)))
     later(3)
     assert Counter(ask_again(*browsers)) == {"consent": admitted, "busy": 30 - admitted}
+
+
+def test_an_empty_study_fills_over_half_a_minute_in_order_of_arrival(seating, later):
+    server = seating(150)
+    browsers = [arrive(server) for _ in range(40)]
+    for admitted in (15, 30, 40):
+        assert ask_again(*browsers) == ["consent"] * admitted + ["busy"] * (40 - admitted)
+        later(3.1)
 
 
 def test_a_free_seat_goes_to_whoever_has_waited_longest_and_is_still_there(seating, later):

@@ -28,7 +28,7 @@ class Steps:
 
     @property
     def routes(self) -> list[Route]:
-        """Ahead of Gradio's route for server functions, which builds a session for each call that none needs."""
+        """Ahead of Gradio's route for server functions, which builds a session for each call."""
         return [Route(STEP_PATH + ending, self._call, methods=["POST"]) for ending in ("/", "")]
 
     async def answer(self, message: Any, request: Any) -> Response:

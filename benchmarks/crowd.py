@@ -1,4 +1,4 @@
-"""Simulated people who send what the page sends, at little cost to the cores that they share with the server."""
+"""Simulated people who send what the page sends, at little cost to the server's cores."""
 
 import asyncio
 import json
@@ -111,7 +111,7 @@ class Person:
             self._tally.counts["guesses answered" if reply["pictures"] else "guesses dropped"] += 1
         if think:
             await asyncio.sleep(due - time.monotonic())
-        # From when the click was due, so that any delay of this process or of a guess counts against the server.
+        # From when the click was due, so that a delay of this process or of a guess counts too.
         await self._act(action)
         self._tally.waits.append(time.monotonic() - due)
         if (task := self._reply["view"]["task"])["generation"] == task["generations"]:

@@ -1,4 +1,4 @@
-"""Loads `evostudy serve demo` over loopback: python -m benchmarks.load [PART ...]. A part takes under a minute."""
+"""Loads `evostudy serve demo` over loopback: python -m benchmarks.load [PART ...]"""
 
 import argparse
 import asyncio
@@ -148,9 +148,7 @@ async def throughput(options: argparse.Namespace) -> None:
     ):
         for variant in ("files", "inline"):
             theirs = await otree_rival.rounds_a_second(port, variant, AT_ONCE, seconds)
-            print(
-                f"oTree, pictures {variant}: {theirs:.0f} a second; EvoStudy has {rate / theirs:.1f} times that"
-            )
+            print(f"oTree, pictures {variant}: {theirs:.0f} a second; ratio {rate / theirs:.1f}")
 
 
 async def memory(options: argparse.Namespace) -> None:

@@ -1,57 +1,37 @@
-"""Writes a study's data as CSV files and pictures, one person at a time."""
+"""Writes a study's data as CSV files and pictures."""
 
 import csv
 import json
 import re
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from evostudy import __version__
 from evostudy.common.sections import Section
 from evostudy.study import codebook, oversight, pinning, records
 from evostudy.study.entrance import DECLINED
-from evostudy.study.keys import Keys
-from evostudy.study.participant import Participant, load
+from evostudy.study.export_parts import Sheet, export_parts
+from evostudy.study.participant import Participant
 from evostudy.study.store.database import FORMAT, Database
 from evostudy.study.store.log import STUDY, Log
 from evostudy.study.study import Study
 from evostudy.study.tasks.base import Period, Task
 
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
 OWN_PICTURE = re.compile(r"P[A-Z2-7]{11}_(period|visit)\d+.*")
-AS_THEY_ARE = {int, type(None)}
 CODEBOOK = ["file", "column", "type", "label", "meaning", "minimum", "maximum", "scale", "reversed", "role"]
 
 
-class Sheet:
-    """A CSV file that Excel opens as UTF-8, in which nobody's text becomes a formula."""
-
-    def __init__(self, files: ExitStack, path: Path, columns: Sequence[str]) -> None:
-        self._columns = columns
-        self._writer = csv.writer(files.enter_context(path.open("w", encoding="utf-8-sig", newline="")))
-        self._writer.writerow(columns)
-
-    def write(self, rows: Iterable[records.Row]) -> None:
-        self._writer.writerows(
-            [
-                value if type(value) in AS_THEY_ARE else self._cell(value)
-                for value in map(row.get, self._columns)
-            ]
-            for row in rows
-        )
-
-    @staticmethod
-    def _cell(value: Any) -> Any:
-        if isinstance(value, str):
-            return "'" + value if FORMULA.match(value) else value
-        value = value.item() if hasattr(value, "item") else value
-        return int(value) if isinstance(value, bool) else None if value != value else value
+def _start(path: Path, columns: Sequence[str]) -> TextIO:
+    """A CSV file that Excel opens as UTF-8."""
+    file = path.open("w", encoding="utf-8-sig", newline="")
+    csv.writer(file).writerow(columns)
+    return file
 
 
 class Export:
@@ -73,7 +53,6 @@ class Export:
             ids = [row.id for pool in self._pools for row in log.participants(pool)]
         if not self._simulated:
             oversight.reveal(self._database, study, "report" if for_report else "export")
-        keys = Keys.of(self._database)
 
         (out / "pictures").mkdir(parents=True, exist_ok=True)
         for earlier in (out / "pictures").iterdir():
@@ -81,23 +60,23 @@ class Export:
             if OWN_PICTURE.fullmatch(earlier.name):
                 earlier.unlink()
         columns = codebook.files(study)
-        with ExitStack() as files, self._database.read() as log:
-            sheets = {name: Sheet(files, out / name, [c.name for c in own]) for name, own in columns.items()}
-            Sheet(files, out / "codebook.csv", CODEBOOK).write(
-                {"file": name, "column": column.name, **asdict(column)}
-                for name in columns
-                for column in columns[name]
-            )
-            for id in ids:
-                if person := self._write_events(log, id, sheets["events.csv"]):
-                    exclusion = oversight.exclusion(log, id)
-                    sheets["measures.csv"].write(records.measure_rows(study, person))
-                    sheets["participants.csv"].write([records.participant_row(study, person, exclusion)])
-                    sheets["responses.csv"].write(records.response_rows(study, person))
-                    sheets["recruitment.csv"].write([records.recruitment_row(study, person, keys)])
-                    self._write_pictures(log, person, out / "pictures")
-                    if for_report and not exclusion:
-                        self._remember(person)
+        with ExitStack() as stack:
+            files = {
+                name: stack.enter_context(_start(out / name, [c.name for c in own]))
+                for name, own in columns.items()
+            }
+            for part in export_parts(study, self._database, ids, out / "pictures"):
+                for name, lines in part.lines.items():
+                    files[name].write(lines)
+                for person in part.included if for_report else ():
+                    self._remember(person)
+        entries = Sheet(CODEBOOK)
+        entries.write(
+            {"file": name, "column": each.name, **asdict(each)} for name in columns for each in columns[name]
+        )
+        with _start(out / "codebook.csv", CODEBOOK) as file:
+            file.write(entries.lines.getvalue())
+        with self._database.read() as log:
             description = json.dumps(self._describe(log), indent=2, ensure_ascii=False)
         (out / "study.json").write_text(description, encoding="utf-8")
         return len(ids)
@@ -112,25 +91,6 @@ class Export:
                 [each for each in self._periods[name] if each.participant not in left_out]
             )
         ]
-
-    def _write_events(self, log: Log, id: str, sheet: Sheet) -> Participant | None:
-        """Up to one moment, so that the files agree about someone who is still taking part."""
-        person, events = load(self._study, log, id), log.events(id)
-        if person is None or len(events) < person.number:
-            return None
-        steps = {step.key: step for step in person.steps(self._study)}
-        sheet.write(
-            records.event_row(id, each, steps.get(each.data["step"])) for each in events[: person.number]
-        )
-        return person
-
-    def _write_pictures(self, log: Log, person: Participant, folder: Path) -> None:
-        for step in person.completed(self._study):
-            results = step.task.results(person.blocks[step.key]) if step.task else {}
-            contents = log.blobs(person.id, results.values())
-            for ending, id in results.items():
-                if id in contents:
-                    (folder / f"{person.id}_{step.key.replace(' ', '')}{ending}").write_bytes(contents[id])
 
     def _remember(self, person: Participant) -> None:
         for step in person.completed(self._study):

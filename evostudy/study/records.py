@@ -152,12 +152,8 @@ def _flat(value: Any, separators: str = " +,") -> Any:
         if not isinstance(value, list):
             return value
     # An export spends much of its time here, nearly all on lists of whole numbers or of words.
-    words = [
-        str(inner)
-        if type(inner) is int
-        else inner
-        if type(inner) is str
-        else _flat(inner, separators[1:] or ",")
-        for inner in value
-    ]
-    return separators[0].join(["." if word is None or word == "" else str(word) for word in words])
+    if (kinds := set(map(type, value))) == {int}:
+        return separators[0].join(map(str, value))
+    if kinds != {str}:
+        value = [_flat(inner, separators[1:] or ",") for inner in value]
+    return separators[0].join(["." if word is None or word == "" else str(word) for word in value])

@@ -1,4 +1,4 @@
-"""An oTree app that shows twenty ready-made pictures each round and saves the selection. It breeds nothing."""
+"""Shows twenty ready-made pictures each round and saves the selection. It breeds nothing."""
 
 import base64
 import random

@@ -32,6 +32,8 @@ class DatabaseAway(Unavailable, UserError):
 class Database:
     def __init__(self, location: Path | str) -> None:
         """`location` is a data folder, or a PostgreSQL URL."""
+        self.address = location
+        """For opening it again in another process. It may hold a password."""
         self.is_sqlite = isinstance(location, Path)
         self._engine = _sqlite(location) if isinstance(location, Path) else _postgres(location)
         self.location = str(location if self.is_sqlite else self._engine.url)

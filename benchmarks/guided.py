@@ -59,10 +59,12 @@ def time_proposals() -> None:
     )
 
 
-def painting_targets(source: Path) -> Callable[[int], Pixels]:
+def painting_targets(source: Path, count: int) -> Callable[[int], Pixels]:
     from evostudy.engine.media.stylegan.training.dataset import read_dataset
 
     pictures = read_dataset(source, 128, ignore=Path(__file__)).pictures
+    if len(pictures) < count + TUNING_TARGETS:
+        raise SystemExit(f"{source} has {len(pictures)} pictures, and {count + TUNING_TARGETS} are needed")
     order = np.random.default_rng(0).permutation(len(pictures))
 
     def target(number: int) -> Pixels:
@@ -146,7 +148,10 @@ def main() -> None:
     if arguments.paintings is None:
         return time_proposals()
     print("Simulated choosers. Ratios are of mean distances, with 95% intervals; below 1 favours guided.")
-    kinds = {"generated": generated_target, "paintings": painting_targets(arguments.paintings)}
+    kinds = {
+        "generated": generated_target,
+        "paintings": painting_targets(arguments.paintings, arguments.targets),
+    }
     return tune(kinds) if arguments.tune else compare(kinds, arguments.targets)
 
 

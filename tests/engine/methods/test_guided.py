@@ -59,7 +59,7 @@ def mean_curve(method, *stretches):
 def test_guided_gets_closer_than_style_ie_and_follows_a_change_of_mind():
     guided, style = mean_curve("guided", 10, 10), mean_curve("style_ie", 10, 10)
     assert guided[9] < 0.9 * style[9]
-    assert guided[19] / guided[10] < style[19] / style[10]
+    assert guided[19] < min(0.9 * guided[10], style[19])
 
 
 def test_the_model_finds_a_taste_for_one_gene_in_pictures_that_it_has_not_seen():

@@ -22,7 +22,7 @@ def describe(pictures: Pixels) -> Looks:
         Image.fromarray(picture).resize((_SIDE, _SIDE), Image.Resampling.BOX).convert("YCbCr")
         for picture in pictures
     ]
-    light, blue, red = np.moveaxis(np.stack(small), -1, 0) / 255
+    light, blue, red = np.moveaxis(np.array(small), -1, 0) / 255
     variances = [pool(light**2, cells) - pool(light, cells) ** 2 for cells in (24, 12, 6)]
     contrasts = [pool(variance, 3).clip(0) ** 0.25 / 3 for variance in variances]
     grids = [pool(light, 6) / 6, pool(blue, 3) / 2, pool(red, 3) / 2, *contrasts]

@@ -21,7 +21,7 @@ def edge_layout(pictures: Sequence[Pixels] | Pixels) -> NDArray[np.float64]:
     small = [
         Image.fromarray(picture).convert("L").resize((64, 64), Image.Resampling.BOX) for picture in pictures
     ]
-    grey, strengths = np.stack(small) / np.float32(255), []
+    grey, strengths = np.array(small) / np.float32(255), []
     for _ in range(3):
         down, across = np.gradient(grey, axis=(1, 2))
         edges = np.abs([down, across, (down + across) / 2**0.5, (down - across) / 2**0.5])

@@ -9,7 +9,7 @@ from evostudy.analysis.stats.estimates import Result, finite, ratio
 from evostudy.common.errors import UserError
 from evostudy.common.plan import ExclusionRule, Plan
 
-_ENDED_BY_THE_STUDY = {"failed_check": "Failed an attention check", "screened_out": "Screened out"}
+_ENDED_BY_THE_STUDY = {"failed_check": "Failed a check", "screened_out": "Screened out"}
 _LEFT = ("idle", "failed_check")
 
 

@@ -69,6 +69,8 @@ def open_database(
         raise UserError(
             f"{folder} holds no study data; give the folder that `serve` or `pilot` used with --data"
         )
+    if url and given:
+        typer.echo(f"DATABASE_URL is set, so the data are there and not in {given}.", err=True)
     database = Database(url or folder)
     if discard_trials:
         oversight.discard_trials(database)

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,7 @@ def study_folder(info: ValidationInfo) -> Path:
 
 
 def _locate(path: Path, info: ValidationInfo) -> Path:
-    located = study_folder(info) / path.expanduser()
+    located = study_folder(info) / os.path.expanduser(path)  # noqa: PTH111, since Path's raises on ~name
     if not located.exists():
         raise ValueError(f"{located} does not exist; paths are relative to the study file")
     return located.resolve()

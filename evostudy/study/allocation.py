@@ -35,5 +35,5 @@ def allocate(
         }
         emptiest = [label for label, size in sizes.items() if size == min(sizes.values())]
         arm = emptiest[rng.integers(len(emptiest))]
-    offsets = max(len(task.target_names) for task in study.conditions.values()) or 1
+    offsets = max(len(task.target_names) for task in study.tasks) or 1
     return arm, min(range(offsets), key=lambda offset: held[arm, offset])

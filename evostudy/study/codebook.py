@@ -54,6 +54,7 @@ RESPONSES = [
     CONDITION,
     _info("question", "category", "The question's id"),
     _info("answer", "text", "As given; a multiple choice has a row per ticked option"),
+    _info("attempt", "count", "Above 1 where a comprehension check had the questionnaire asked again"),
 ]
 
 EVENT = [

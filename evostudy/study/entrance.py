@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 
 from evostudy.study import oversight, pinning, views
@@ -53,10 +52,9 @@ class Entrance:
 
     def token_of(self, request: Request) -> str | None:
         """On arrival, a recruiter's id decides the token: the browser may hold another person's."""
-        if request.op == "open" and not request.query.keys() & {"pilot", "preview"}:
-            with suppress(NotAdmitted):
-                if recruit := self._study.file.recruiter.identify(request.query):
-                    return self._keys.token_for(recruit["id"])
+        recruiter, is_trial = self._study.file.recruiter, request.query.keys() & {"pilot", "preview"}
+        if request.op == "open" and not is_trial and request.query.keys() & set(recruiter.parameters):
+            return self._keys.token_for(recruiter.identify(request.query)["id"])
         return request.token
 
     def recognise(self, request: Request, *, is_local: bool) -> Visitor:
@@ -83,8 +81,10 @@ class Entrance:
         return views.notice("busy") if door and not door.admits(visitor.token) else views.consent(self._study)
 
     def enrol(self, visitor: Visitor, sent: SentStep) -> Participant | None:
-        """None if a copy of this request got there first."""
+        """None if a copy of this request got there first, or if they agreed to a text since replaced."""
         id, consent = public_id(visitor.token), self._study.file.consent
+        if sent.action.get("digest", consent.digest) != consent.digest:
+            return None
         with self._database.write(exclusive=True) as log:
             if log.length(id) or log.has_withdrawn(id):
                 return None
@@ -101,7 +101,7 @@ class Entrance:
                 "target_offset": target_offset,
                 "recruit": visitor.recruit,
                 "consent_version": consent.version,
-                "consent_digest": digest(consent.text.encode()),
+                "consent_digest": consent.digest,
             }
             event = event_of(sent, 1, "consent", {"step": "consent", "action": {}, "outcome": outcome})
             person = fold(self._study, None, event)
@@ -112,8 +112,8 @@ class Entrance:
         return person
 
     def decline(self, visitor: Visitor) -> None:
-        """Counts a person once, by a mark that cannot be traced to them without their token."""
-        mark = digest(visitor.token.encode())
+        """Counts a browser once. A recruit's token follows from their id, so it must leave no mark."""
+        mark = secrets.token_hex(12) if visitor.recruit else digest(visitor.token.encode())
         with self._database.write(exclusive=True) as log:
             take_back_pass(log, visitor.token)
             if (

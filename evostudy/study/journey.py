@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from evostudy.study import groups, moves, views
 from evostudy.study.entrance import event_of
+from evostudy.study.file.recruiters import Query
 from evostudy.study.file.schema import Groups
 from evostudy.study.keys import Keys
 from evostudy.study.participant import Participant, fold, load
@@ -91,7 +92,7 @@ class Journey:
         self._events, self._kept = [], {}
         return True
 
-    def view(self) -> Data:
+    def view(self, query: Query | None = None) -> Data:
         study, person = self._study, self.person
         step = person.current(study)
         match step.kind:
@@ -107,7 +108,7 @@ class Journey:
             case "menu":
                 own = views.menu(study, person)
             case "end":
-                own = views.end(study, person, self._keys)
+                own = views.end(study, person, self._keys, query or {})
         return views.frame(study, person) | own
 
     def files(self, pictures: Sequence[Picture]) -> list[bytes]:

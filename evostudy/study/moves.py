@@ -99,7 +99,8 @@ def _mark(study: Study, person: Participant, step: Step, given: Data) -> Data:
         if isinstance(question, Preference) and answer is not None:
             answer = versions[answer - 1].condition if answer else NO_PREFERENCE
         answers[key] = answer
-    if failed == {"comprehension"} and person.failed_attempts + 1 < study.file.comprehension_attempts:
+    attempt = len(person.failed_tries.get(step.key, ())) + 1
+    if failed == {"comprehension"} and attempt < study.file.comprehension_attempts:
         return {"answers": answers, "try_again": True}
     exits = [kind for kind in ("screening", "attention", "comprehension") if kind in failed]
     return {"answers": answers, "exit": exits[0] if exits else None}

@@ -47,10 +47,12 @@ class Participant:
     seconds: dict[str, float] = field(default_factory=dict)
     answers: dict[str, Data] = field(default_factory=dict)
     """These three are keyed by step."""
-    failed_attempts: int = 0
+    failed_tries: dict[str, list[Data]] = field(default_factory=dict)
+    """Answers to comprehension checks that the person was asked to give again, by step."""
     plays: list[str] = field(default_factory=list)
     group: int | None = None
     exit: str | None = None
+    exit_condition: str | None = None
 
     @property
     def status(self) -> str:
@@ -138,13 +140,13 @@ def _take_step(study: Study, person: Participant, event: Event) -> None:
         if step.task.is_finished(person.blocks[step.key]):
             _move_on(study, person)
     elif outcome.get("try_again"):
-        person.failed_attempts += 1
+        person.failed_tries.setdefault(step.key, []).append(outcome["answers"])
     else:
         if step.questions:
-            person.answers[step.key], person.failed_attempts = outcome["answers"], 0
+            person.answers[step.key] = outcome["answers"]
         _move_on(study, person)
         if outcome.get("exit"):
-            person.step, person.exit = END.key, outcome["exit"]
+            person.step, person.exit, person.exit_condition = END.key, outcome["exit"], step.condition
 
 
 def _move_on(study: Study, person: Participant) -> None:

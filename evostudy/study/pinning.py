@@ -19,6 +19,7 @@ def design_of(study: Study) -> dict[str, Any]:
     design = study.file.model_dump(include=keys, **how)
     design["order of conditions"] = ", ".join(study.conditions)
     design["steps"] = ", ".join(step.key for step in next(iter(study.flows.values())))
+    design["recruited by"] = None if study.file.recruiter.name == "open" else study.file.recruiter.name
     design["groups.size"] = study.file.groups and study.file.groups.size
     tasks = {f"conditions.{name}": task for name, task in study.conditions.items()}
     for step in (step for flow in study.flows.values() for step in flow):

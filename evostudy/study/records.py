@@ -64,7 +64,7 @@ def participant_row(study: Study, person: Participant, exclusion: Event | None) 
         "status": status(study, person),
         "failed_check": person.exit,
         "periods_completed": sum(step.period is not None for step in completed),
-        "condition_in_progress": person.current(study).condition,
+        "condition_in_progress": person.exit_condition or person.current(study).condition,
         "excluded": exclusion and exclusion.data["reason"],
         "excluded_after_reveal": exclusion and exclusion.data["after_reveal"],
         "enrolled_at": timestamp(person.enrolled_at),
@@ -84,20 +84,22 @@ def participant_row(study: Study, person: Participant, exclusion: Event | None) 
 
 
 def response_rows(study: Study, person: Participant) -> Iterator[Row]:
+    versions = versions_of(study, person)
     for step in person.steps(study):
-        if step.key not in person.answers:
-            continue
-        for key, question, version in fields(step, versions_of(study, person)):
-            answer, about = person.answers[step.key][key], version or step
-            for value in answer if isinstance(answer, list) else [answer]:
-                yield {
-                    "participant": person.id,
-                    "questionnaire": "period" if step.period else step.key,
-                    "period": about.period,
-                    "condition": about.condition,
-                    "question": question.id,
-                    "answer": value,
-                }
+        last = [person.answers[step.key]] if step.key in person.answers else []
+        for attempt, answers in enumerate(person.failed_tries.get(step.key, []) + last, 1):
+            for key, question, version in fields(step, versions):
+                about = version or step
+                for value in answers[key] if isinstance(answers[key], list) else [answers[key]]:
+                    yield {
+                        "participant": person.id,
+                        "questionnaire": "period" if step.period else step.key,
+                        "period": about.period,
+                        "condition": about.condition,
+                        "question": question.id,
+                        "answer": value,
+                        "attempt": attempt,
+                    }
 
 
 def event_row(participant: str, event: Event, step: Step | None) -> Row:

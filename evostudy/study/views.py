@@ -6,7 +6,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from evostudy.study.file.questions import BaseQuestion
-from evostudy.study.file.recruiters import OpenLink
+from evostudy.study.file.recruiters import OpenLink, Query
 from evostudy.study.file.schema import Page
 from evostudy.study.keys import Keys
 from evostudy.study.moves import fields, versions_of
@@ -47,7 +47,12 @@ def notice(name: str) -> Data:
 
 
 def consent(study: Study) -> Data:
-    return {"kind": "consent", "key": "consent", "html": markdown(study.file.consent.text)}
+    return {
+        "kind": "consent",
+        "key": "consent",
+        "digest": study.file.consent.digest,
+        "html": markdown(study.file.consent.text),
+    }
 
 
 def frame(study: Study, person: Participant) -> Data:
@@ -90,7 +95,7 @@ def questions(study: Study, person: Participant, step: Step) -> Data:
             {"key": key, "version": version and version.period} | _question(q) for key, q, version in asked
         ],
         "versions": [_picture(person, version) for version in versions] if step.key == "after" else [],
-        "try_again": person.failed_attempts,
+        "try_again": len(person.failed_tries.get(step.key, ())),
         "reread": [_page(page) for page in study.file.instructions] if step.key == "comprehension" else [],
     }
 
@@ -111,7 +116,7 @@ def completion_code(study: Study, person: Participant, keys: Keys) -> str:
     return study.file.completion_code or keys.completion_code(person.id)
 
 
-def end(study: Study, person: Participant, keys: Keys) -> Data:
+def end(study: Study, person: Participant, keys: Keys, query: Query) -> Data:
     file = study.file
     exit = getattr(file.exits, person.exit) if person.exit else None
     code = completion_code(study, person, keys)
@@ -120,7 +125,9 @@ def end(study: Study, person: Participant, keys: Keys) -> Data:
         "exit": person.exit,
         "html": markdown(exit.text if exit else file.debrief),
         "code": code,
-        "way_back": file.recruiter.way_back(person.recruit, code, finished=not exit)
+        "way_back": file.recruiter.way_back(
+            file.recruiter.latest(person.recruit, query), code, finished=not exit
+        )
         if person.recruit
         else None,
         "offers_next": not is_real

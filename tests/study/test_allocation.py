@@ -97,8 +97,11 @@ def test_a_stranger_needs_the_key_to_preview(host, tmp_path):
     assert [view["key"] for view in views] == ["wrong_key", "consent"]
 
 
-def test_every_target_meets_every_condition_and_period_equally_often(host, tmp_path):
-    server = host(write_study(tmp_path, task=SMALL["task"] | {"targets": 3}))
+@pytest.mark.parametrize(
+    "keys", [{"task": SMALL["task"] | {"targets": 3}}, {"visits": [{"task": {"targets": 3}}]}]
+)
+def test_every_target_meets_every_condition_and_period_equally_often(host, tmp_path, keys):
+    server = host(write_study(tmp_path, **keys))
     for _ in range(6):
         finish_periods(enrol(server))
     rows = export(server, tmp_path / "out")["measures"]

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from evostudy.common.errors import UserError
 from evostudy.study.file.reading import BUILT_IN, load_study
 from evostudy.study.pilot import run_pilot
 from evostudy.study.text import PAGE_TEXT, read_yaml
@@ -95,7 +96,10 @@ def test_each_kind_of_check_has_its_own_exit_and_frees_the_place(host, tmp_path)
     for answers in ({"age": 30, "two": 2}, {"aim": "speed"}, {"aim": "likeness"}):
         answer(learner, **answers)
     assert finish_periods(learner).view["code"] == "PAID"
-    statuses = [row["status"] for row in export(server, tmp_path / "out")["participants"]]
+    tables = export(server, tmp_path / "out")
+    tries = [(row["attempt"], row["answer"]) for row in tables["responses"][-2:]]
+    assert tries == [("1", "speed"), ("2", "likeness")]
+    statuses = [row["status"] for row in tables["participants"]]
     assert statuses == ["screened_out", "failed_check", "failed_check", "finished"]
 
 
@@ -135,3 +139,33 @@ def test_spanish_has_every_text_with_the_same_blanks(path):
 
 def test_presets_follow_the_language():
     assert load_study("demo", ["language=es"]).file.questionnaires.after[3].text == "¿Por qué?"
+
+
+def test_a_mistyped_code_never_opens_the_place_of_the_last_person_at_that_browser(host, tmp_path):
+    server = host(write_study(tmp_path, recruiter={"name": "invitation", "codes": ["ash", "elm"]}))
+    assert arrive(server, enrol(server, code="ash").token, code="elmm").view["notice"] == "wrong_code"
+
+
+def test_a_returning_worker_submits_their_new_assignment(host, tmp_path):
+    server = host(write_study(tmp_path, recruiter="mturk"))
+    finish_periods(enrol(server, **MTURK))
+    assert arrive(server, **MTURK | {"assignmentId": "A2"}).view["way_back"]["fields"]["assignmentId"] == "A2"
+
+
+def test_a_paid_study_needs_a_code_for_each_kind_of_check(tmp_path):
+    with pytest.raises(UserError, match="exits: {screening"):
+        load_study(write_study(tmp_path, recruiter="mturk", questionnaires=CHECKS))
+
+
+def test_a_consent_text_that_changed_while_it_was_read_is_shown_again(host, tmp_path):
+    read = arrive(host(write_study(tmp_path)))
+    browser = arrive(host(write_study(tmp_path, consent="A new text.")), read.token)
+    assert "A new text." in browser.act({"type": "consent", "digest": read.view["digest"]})["html"]
+    assert browser.act({"type": "consent", "digest": browser.view["digest"]})["kind"] == "intro"
+
+
+def test_failing_a_check_after_a_period_counts_against_that_condition(host, tmp_path):
+    server = host(write_study(tmp_path, questionnaires={"period": CHECKS["before"][1:]}))
+    answer(finish_periods(enrol(server)), two=5)
+    tables = export(server, tmp_path / "out")
+    assert tables["participants"][0]["condition_in_progress"] == tables["measures"][0]["condition"]

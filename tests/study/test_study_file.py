@@ -30,6 +30,21 @@ DEMO = locate("demo").read_text(encoding="utf-8")
         ("after: [styleie]", "after: [styleie, {id: age, type: numbr, text: Age}]", "did you mean `number`"),
         ("after: [styleie]", "after: [styleie, {id: age, type: number, txt: Age}]", "did you mean `text`"),
         ("after: [styleie]", "after: [styleie, {id: period, type: number, text: Age}]", "exists already"),
+        ("style_ie: {method: style_ie}", "style_ie: {method: deep_ie}", "just what `deep_ie` runs"),
+        ("style_ie: {method: style_ie}", "none: {method: style_ie}", "no preference"),
+        (
+            "after: [styleie]",
+            "after: [styleie, {id: strategy, type: multiple, text: Q, options: [a, b]}]",
+            "exists",
+        ),
+        (
+            "after: [styleie]",
+            "after: [{id: q, type: likert, text: Q, check: {kind: attention, minimum: 6}}]",
+            "no possible",
+        ),
+        ("quota: 40", "visits: [{gap_hours: 2}]", "move it to the second"),
+        ("quota: 40", "visits: [{instructions: [{text: A, picture: ~x.png}]}]", "does not exist"),
+        ("quota: 40", "design: free", "free play has no end"),
         ("  primary: success", "  primary: sucess", "did you mean `success`"),
     ],
 )
@@ -77,7 +92,9 @@ def test_set_reaches_the_study_the_task_and_one_condition():
     assert [task.options.keep_parents for task in study.conditions.values()] == [True, False]
 
 
-@pytest.mark.parametrize("setting", ["quota", "quota=few", "genrations=3", "title.x=1"])
+@pytest.mark.parametrize(
+    "setting", ["quota", "quota=few", "genrations=3", "title.x=1", "method=guided", "consent=form.md"]
+)
 def test_a_mistake_in_set_is_blamed_on_set(setting):
     with pytest.raises(UserError, match="--set"):
         load_study("demo", [setting])

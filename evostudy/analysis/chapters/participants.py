@@ -18,7 +18,7 @@ _STATUS = {
     "active": "still taking part",
     "waiting": "waiting",
     "screened_out": "screened out",
-    "failed_check": "failed an attention check",
+    "failed_check": "failed a check",
 }
 _SHOWN_ELSEWHERE = ("group", "failed_check", "periods_completed")
 _MOST_ARMS_DRAWN = 4

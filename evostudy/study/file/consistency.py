@@ -3,6 +3,7 @@
 from evostudy.study.codebook import FIXED_NAMES, measure_columns, participant_columns
 from evostudy.study.file import questions
 from evostudy.study.file.mistakes import mistake, suggestion
+from evostudy.study.file.questions import NO_PREFERENCE
 from evostudy.study.study import Study
 from evostudy.study.text import page_text
 
@@ -10,7 +11,9 @@ NUMERIC = ("continuous", "count", "rating", "binary")
 
 
 def check_consistency(study: Study) -> None:
+    _check_conditions(study)
     _check_questions(study)
+    _check_exits(study)
     _check_plan(study)
     if study.file.groups and len(study.file.visits) < 2:
         raise mistake(("groups",), "groups are frozen between visits; add a second entry under `visits`")
@@ -23,22 +26,54 @@ def check_consistency(study: Study) -> None:
         raise mistake(
             ("conditions",), "a condition uses the group's data; add `groups`, as in `groups: {size: 7}`"
         )
+    if study.file.visits[0].gap_hours:
+        raise mistake(("visits", 0, "gap_hours"), "a gap comes before its visit; move it to the second")
     if study.file.text:
         known = page_text(study, with_own=False)
         for key in study.file.text.keys() - known.keys():
             raise mistake(("text", key), f"the page has no such text; {suggestion(key, known)}")
 
 
+def _check_conditions(study: Study) -> None:
+    seen: dict[str, str] = {}
+    for name, task in study.conditions.items():
+        what = repr((task.options, type(task.medium), task.medium and task.medium.options))
+        if seen.setdefault(what, name) != name:
+            advice = "give it the options that set it apart, as in `{method: deep_ie}`"
+            raise mistake(("conditions", name), f"this runs just what `{seen[what]}` runs; {advice}")
+    asked = study.file.questionnaires
+    if NO_PREFERENCE in study.conditions and any(question.type == "preference" for question in asked.after):
+        raise mistake(
+            ("conditions", NO_PREFERENCE), "exports use this word for no preference; choose another"
+        )
+    if study.file.design == "free" and (asked.period or asked.after or study.file.recruiter.needs_codes):
+        raise mistake(("design",), "free play has no end, so no `period` or `after` questions and no payment")
+
+
+def _check_exits(study: Study) -> None:
+    for name, questionnaire in study.file.questionnaires if study.file.recruiter.needs_codes else ():
+        for index, question in enumerate(questionnaire):
+            if question.check and not getattr(study.file.exits, question.check.kind).code:
+                advice = f"add `exits: {{{question.check.kind}: {{code: ...}}}}`"
+                raise mistake(
+                    ("questionnaires", name, index), f"who fails this needs a code to submit; {advice}"
+                )
+
+
 def _check_questions(study: Study) -> None:
     taken = {*FIXED_NAMES, *(column.name for task in study.tasks for column in task.measures)}
+    repeats: dict[str, bool] = {}
     compares_versions = study.file.design == "crossover"
     for name, questionnaire in study.file.questionnaires:
         for index, question in enumerate(questionnaire):
             keys = ("questionnaires", name, index)
-            for column in question.columns():
-                if column.name in taken:
-                    raise mistake(keys, f"a column named `{column.name}` exists already; choose another `id`")
-                taken.add(column.name)
+            own = {question.id, *(column.name for column in question.columns())}
+            for repeated in own & taken:
+                raise mistake(keys, f"the name `{repeated}` exists already; choose another `id`")
+            taken |= own
+            scale = question.columns()[0].scale
+            if scale and repeats.setdefault(scale, question.each_version) != question.each_version:
+                raise mistake(keys, f"set `each_version` on all items of the scale `{scale}`, or on none")
             if (question.each_version or question.type == "preference") and name != "after":
                 raise mistake(keys, "this question looks back on all versions; move it under `after`")
             if question.type == "preference" and (not compares_versions or question.each_version):

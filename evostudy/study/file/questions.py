@@ -66,6 +66,11 @@ class BaseQuestion(Settings):
         is_numeric = isinstance(self, Likert | Number)
         if not is_numeric and not self.check.accept:
             raise ValueError("a check on this type of question needs `accept`")
+        column, lowest, highest = self.columns()[0], self.check.minimum, self.check.maximum
+        floors = [limit for limit in (lowest, column.minimum) if limit is not None]
+        ceilings = [limit for limit in (highest, column.maximum) if limit is not None]
+        if max(floors, default=-math.inf) > min(ceilings, default=math.inf):
+            raise ValueError("no possible answer lies within the check's limits")
         for accepted in self.check.accept:
             answer = float(accepted) if is_numeric else [accepted] if isinstance(self, Multiple) else accepted
             if not self.allows(answer, 0):

@@ -44,6 +44,13 @@ def load_study(study: str | Path, overrides: Sequence[str] = ()) -> Study:
     try:
         checked = Study(validate(StudyFile, document, {"folder": path.parent}), path)
         check_consistency(checked)
+        for keys in overridden:
+            if (
+                keys[0] == "task"
+                and keys[1:]
+                and all(keys[1] in own for own in checked.file.conditions.values())
+            ):
+                raise mistake(keys, f"every condition sets its own; use conditions.NAME.{keys[1]}")
     except Mistakes as error:
         raise _with_lines(error, path, root, overridden, origins) from None
     return checked

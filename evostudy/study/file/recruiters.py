@@ -21,8 +21,13 @@ class NotAdmitted(Exception):
 
 
 class BaseRecruiter(Settings):
-    parameters: ClassVar[tuple[str, ...]] = ()
-    """The link's parameters that are kept. The first identifies the person."""
+    needs_codes: ClassVar[bool] = False
+    """Whether a person cannot go back without a completion code."""
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The link's parameters that are kept. The first identifies the person."""
+        return ()
 
     def identify(self, query: Query) -> dict[str, str]:
         """The recruiter's ids from the link, with the person's own under `id`; none for an open link."""
@@ -30,6 +35,14 @@ class BaseRecruiter(Settings):
         if not all(IDENTIFIER.fullmatch(value) for value in found.values()):
             raise NotAdmitted("bad_link")
         return {"id": found.pop(self.parameters[0]), **found} if found else {}
+
+    def latest(self, ids: Query, query: Query) -> Query:
+        """A person who comes back may carry a newer assignment than the one that they enrolled with."""
+        try:
+            current = self.identify(query)
+        except NotAdmitted:
+            return ids
+        return current if current.get("id") == ids["id"] else ids
 
     def way_back(self, ids: Query, code: str, *, finished: bool) -> dict[str, Any] | None:
         """A `url` to visit, with `fields` if it takes a form."""
@@ -46,6 +59,10 @@ class Invitations(BaseRecruiter):
     name: Literal["invitation"]
     codes: tuple[Label, ...] = Field(min_length=1)
 
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return ("code",)
+
     def identify(self, query: Query) -> dict[str, str]:
         given = query.get("code", "").strip().casefold()
         for code in self.codes:
@@ -56,7 +73,11 @@ class Invitations(BaseRecruiter):
 
 class Prolific(BaseRecruiter):
     name: Literal["prolific"]
-    parameters = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+    needs_codes = True
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 
     def way_back(self, ids: Query, code: str, *, finished: bool) -> dict[str, Any] | None:
         return (
@@ -68,7 +89,11 @@ class Prolific(BaseRecruiter):
 
 class MTurk(BaseRecruiter):
     name: Literal["mturk"]
-    parameters = ("workerId", "assignmentId", "hitId")
+    needs_codes = True
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return ("workerId", "assignmentId", "hitId")
 
     def identify(self, query: Query) -> dict[str, str]:
         if query.get("assignmentId") == "ASSIGNMENT_ID_NOT_AVAILABLE":
@@ -92,11 +117,9 @@ class Sona(BaseRecruiter):
     parameter: str = "survey_code"
     """The name under which the link carries %SURVEY_CODE%."""
 
-    def identify(self, query: Query) -> dict[str, str]:
-        code = query.get(self.parameter, "")
-        if not IDENTIFIER.fullmatch(code):
-            raise NotAdmitted("bad_link")
-        return {"id": code}
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return (self.parameter,)
 
     def way_back(self, ids: Query, code: str, *, finished: bool) -> dict[str, Any] | None:
         fields = {

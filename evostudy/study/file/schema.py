@@ -1,5 +1,6 @@
 """The keys of a study file."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -9,6 +10,7 @@ from evostudy.common.plan import Plan
 from evostudy.common.settings import LocalPath, Settings, Wording
 from evostudy.study.file.questions import Label, Name, Question
 from evostudy.study.file.recruiters import OpenLink, Recruiter
+from evostudy.study.pictures import digest
 
 Design = Literal["crossover", "between", "interleaved", "single", "free"]
 Overrides = Annotated[dict[str, Any], BeforeValidator(lambda value: {} if value is None else value)]
@@ -35,6 +37,16 @@ class Consent(Settings):
     """Markdown."""
     version: Label = "1"
     """Logged with each consent, beside a hash of the text."""
+
+    @property
+    def digest(self) -> str:
+        return digest(self.text.encode())
+
+    @model_validator(mode="after")
+    def _is_the_text_itself(self) -> Self:
+        if re.fullmatch(r"\s*(\S+\.(md|txt|pdf|docx?|html))?\s*", self.text):
+            raise ValueError("write the consent text itself here; start it with `|` for several lines")
+        return self
 
 
 class Page(Settings):

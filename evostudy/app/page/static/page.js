@@ -72,7 +72,7 @@ class Page {
   async #show(reply, pending) {
     const { view, status } = reply;
     const endsWait = this.#sentAt !== null && pending === 0;
-    const name = `${view.kind} ${view.key} ${view.participant} ${view.is_open}`;
+    const name = `${view.kind} ${view.key} ${view.participant} ${view.is_open} ${view.digest}`;
     const isNew = name !== this.#mounted?.name;
     this.#lastReply = reply;
     if (!isNew && !endsWait && status === "ok" && reply.head === this.#shownHead) return;

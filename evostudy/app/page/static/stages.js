@@ -33,7 +33,7 @@ export function notice(main, { make, t, signal }, view, page) {
 export function consent(main, { make, send }, view, page) {
   const parts = open(main, make("consent"));
   showMarkdown(parts.text, view.html);
-  parts.agree.onclick = () => send({ type: "consent" });
+  parts.agree.onclick = () => send({ type: "consent", digest: view.digest });
   parts.decline.onclick = () => page.connection.leave("decline");
 }
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import quote
 
 from tests.serving import free_port
 
@@ -33,15 +34,14 @@ class Postgres:
         """Without a checkpoint, so the next start has to recover."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
-    def new_database(self, **settings):
+    def new_database(self, options=""):
+        """The URL of an empty schema, which stands for a database and is far quicker to make and delete."""
         import psycopg
 
-        name, address = f"study{next(self._numbers)}", f"postgresql://study@127.0.0.1:{self._port}"
-        with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-            for setting, value in settings.items():
-                connection.execute(f"ALTER DATABASE {name} SET {setting} = '{value}'")
-        return f"{address}/{name}"
+        name, address = f"study{next(self._numbers)}", f"postgresql://study@127.0.0.1:{self._port}/postgres"
+        with psycopg.connect(address) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{address}?options={quote(f'-c search_path={name} {options}')}"
 
     def close(self):
         if (self._folder / "data" / "postmaster.pid").exists():

@@ -15,6 +15,7 @@ from evostudy.study.downloads import fetch_once
 from evostudy.study.durability import Durability, Unavailable
 from evostudy.study.entrance import Entrance
 from evostudy.study.file.recruiters import NotAdmitted
+from evostudy.study.floor import Floor
 from evostudy.study.journey import Journey, Overtaken
 from evostudy.study.keys import Keys
 from evostudy.study.participant import load, public_id, token_hash
@@ -45,6 +46,7 @@ class Host:
         leave_cores_to_workers(task.medium for task in study.tasks)
         self.renderer = Renderer()
         self._traffic = Traffic()
+        self._floor = Floor()
 
     def open_waiting_room(self) -> None:
         """From now on, newcomers wait when the study has as many people as its servers can hold."""
@@ -118,7 +120,10 @@ class Host:
             with self.database.read() as log:
                 files = log.blobs(journey.person.id, [request.file or ""])
             return Reply({"status": "ok" if files else "invalid"}, files)
-        return self._guess(journey, request) if request.op == "ahead" else self._act(journey, token, request)
+        if request.op == "ahead":
+            with self._floor.taken():
+                return self._guess(journey, request)
+        return self._act(journey, token, request)
 
     def _journey(self, token: str) -> Journey | None:
         id = public_id(token)
@@ -139,7 +144,7 @@ class Host:
     @staticmethod
     def _is_consent(request: Request) -> bool:
         first = request.steps[0] if request.op == "act" and request.steps else None
-        return first is not None and first.after == "" and first.action == {"type": "consent"}
+        return first is not None and first.after == "" and first.action.get("type") == "consent"
 
     def _act(self, journey: Journey, token: str, request: Request) -> Reply:
         body: Data = {"status": "ok"}
@@ -160,7 +165,7 @@ class Host:
             self.durability.wait(person.id, 1 if person.status == "active" else person.number)
         durable = self.durability.durable_number(person.id, person.number)
         pictures: dict[str, Picture] = {}
-        view = name_pictures(journey.view(), pictures)
+        view = name_pictures(journey.view(request.query), pictures)
         held = set(request.have)
         missing = [picture for id, picture in pictures.items() if id not in held]
         at_hand = [picture for picture in missing if not isinstance(picture, Drawn)]
@@ -177,14 +182,14 @@ class Host:
             self.renderer.request([picture for picture in missing if isinstance(picture, Drawn)], person.id),
         )
 
-    @staticmethod
-    def _take(journey: Journey, steps: list[SentStep]) -> Data:
+    def _take(self, journey: Journey, steps: list[SentStep]) -> Data:
         """Commits the steps that fit, up to any that is refused, and returns the refusal."""
         refusal = {}
         try:
-            for sent in steps:
-                if sent.after == journey.person.head and sent.id != sent.after:
-                    journey.take(sent)
+            with self._floor.taken():
+                for sent in steps:
+                    if sent.after == journey.person.head and sent.id != sent.after:
+                        journey.take(sent)
         except Refused as reason:
             refusal = {"status": "refused", "message": str(reason)}
         journey.commit()

@@ -25,7 +25,7 @@ def location(request, tmp_path):
     if request.param == "sqlite":
         return tmp_path / "data"
     # A default that some administrators choose; under it, a lock alone does not keep allocation atomic.
-    return request.getfixturevalue("postgres").new_database(default_transaction_isolation="repeatable read")
+    return request.getfixturevalue("postgres").new_database("-c default_transaction_isolation=serializable")
 
 
 @pytest.fixture

@@ -153,7 +153,7 @@ def test_a_returning_worker_submits_their_new_assignment(host, tmp_path):
 
 
 def test_a_paid_study_needs_a_code_for_each_kind_of_check(tmp_path):
-    with pytest.raises(UserError, match="exits: {screening"):
+    with pytest.raises(UserError, match=r"exits: \{screening"):
         load_study(write_study(tmp_path, recruiter="mturk", questionnaires=CHECKS))
 
 

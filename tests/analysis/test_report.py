@@ -225,18 +225,10 @@ def test_a_simulated_study_says_so_in_every_table_and_figure(study):
     assert all("imulated" in path.read_text() for path in [*out.glob("*/*.svg"), *out.glob("*/*.tex")])
 
 
-@pytest.mark.skipif(
-    not shutil.which("pdftotext") or not shutil.which("chromium"), reason="needs Chromium and pdftotext"
-)
-def test_a_simulated_study_says_so_on_every_printed_page(study):
-    from playwright.sync_api import sync_playwright
-
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext, from poppler-utils")
+def test_a_simulated_study_says_so_on_every_printed_page(study, chromium):
     _, out, _ = study
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
-    ):
-        page = browser.new_page()
+    with chromium.new_page() as page:
         page.goto((out / "report.html").as_uri())
         pdf = page.pdf(format="A4")
     pages = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True).stdout.split(

@@ -60,7 +60,12 @@ def test_a_participant_designs_a_cloth_with_each_of_the_four_methods(serve, visi
         tab.press("I am satisfied")
         choose(tab, "88")
     assert tab.go_on().kind == "end"
-    assert tab.page.locator("a[download$='.svg'], a[download$='-print.png']").count() == 8
+    for name, start in [("Download SVG", b"<svg"), ("Download PRINT PNG", b"\x89PNG")]:
+        links = tab.page.get_by_role("link", name=name)
+        expect(links).to_have_count(4)
+        with tab.page.expect_download() as download:
+            links.last.click()
+        assert download.value.path().read_bytes().startswith(start)
 
     rows = server.export()["measures"]
     columns = ("generations", "patterns_rated", "patterns_searched", "best_rating", "final_rating")

@@ -1,6 +1,8 @@
 """Where the twelve modules sit. One tile, the cloth's upper left quarter, is mirrored about both axes."""
 
 import io
+import subprocess
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -70,6 +72,17 @@ def document(marks: str, view: str, definitions: str = "") -> str:
 def rasterise(svg: str, width: int) -> Image.Image:
     """RGBA."""
     return Image.open(io.BytesIO(resvg_py.svg_to_bytes(svg_string=svg, width=width, skip_system_fonts=True)))
+
+
+def rasterise_apart(svg: str, width: int) -> Image.Image:
+    """In a process of its own, for large pictures: resvg stalls every other thread as it works."""
+    program = (
+        "import sys, resvg_py; sys.stdout.buffer.write(resvg_py.svg_to_bytes("
+        "svg_string=sys.stdin.buffer.read().decode(), width=int(sys.argv[1]), skip_system_fonts=True))"
+    )
+    command = [sys.executable, "-P", "-c", program, str(width)]
+    drawn = subprocess.run(command, input=svg.encode(), capture_output=True, check=True)
+    return Image.open(io.BytesIO(drawn.stdout))
 
 
 def use(name: str) -> str:

@@ -24,8 +24,6 @@ TILE_PIXELS = 400
 PRINT_PIXELS = 3600
 PRINT_DPI = 300
 
-_PATCHES = 4
-"""A print's tile is drawn in this many patches a side, since resvg stalls all other threads as it works."""
 _SHADES = 8
 _PALETTE = (
     np.linspace(ImageColor.getrgb(pen.DYE), ImageColor.getrgb(pen.WAX), _SHADES).round().astype(np.uint8)
@@ -85,21 +83,15 @@ class Batik(BoundedMedium):
 
     def svg(self, genome: Genomes) -> str:
         """The cloth as curves."""
-        return cloth.whole(_marks(self._chosen(genome)))
+        return cloth.whole(cloth.rules() + self._marks(genome) + cloth.crackle())
 
     def print_png(self, genome: Genomes) -> bytes:
         """The cloth twelve inches square."""
-        chosen, side = self._chosen(genome), TILE_PIXELS // _PATCHES
-        reach = [_layer(*each).reshape(_PATCHES, side, _PATCHES, side).max((1, 3)) for each in chosen]
+        side = PRINT_PIXELS // 2
+        return _png(_unfolded(_finished([_shades(self._marks(genome), side)], side)))
 
-        def patch(row: int, column: int) -> Shades:
-            marks = _marks(compress(chosen, (each[row, column] for each in reach)))
-            size = TILE // _PATCHES
-            view = f"{column * size - TILE} {row * size - TILE} {size} {size}"
-            return _shades(marks, view, PRINT_PIXELS // 2 // _PATCHES)
-
-        patches = [[patch(row, column) for column in range(_PATCHES)] for row in range(_PATCHES)]
-        return _png(_unfolded(np.block(patches)))
+    def warm_up(self) -> None:
+        _common_layers(PRINT_PIXELS // 2)
 
     def downloads(self, genome: Genomes) -> dict[str, bytes]:
         """A finished design's files, by the ending of their names."""
@@ -145,11 +137,11 @@ class Batik(BoundedMedium):
             for module, gene in zip(MODULES, genome, strict=True)
         ]
 
+    def _marks(self, genome: Genomes) -> str:
+        return "".join(cloth.placed(*each) for each in self._chosen(genome))
+
     def _tile(self, genome: Genomes) -> Shades:
-        rules, crackle = _common_layers()
-        return np.minimum(
-            reduce(np.maximum, (_layer(*chosen) for chosen in self._chosen(genome)), rules), crackle
-        )
+        return _finished((_layer(*chosen) for chosen in self._chosen(genome)), TILE_PIXELS)
 
 
 def _read_reference(path: Path) -> Pixels:
@@ -160,12 +152,14 @@ def _read_reference(path: Path) -> Pixels:
         raise UserError(f"{path} is not a readable picture; save it as PNG or JPEG") from error
 
 
-def _marks(chosen: Iterable[tuple[Module, str]]) -> str:
-    return cloth.rules() + "".join(cloth.placed(*each) for each in chosen) + cloth.crackle()
+def _finished(layers: Iterable[Shades], pixels: int) -> Shades:
+    rules, crackle = _common_layers(pixels)
+    return np.minimum(reduce(np.maximum, layers, rules), crackle)
 
 
-def _shades(marks: str, view: str = f"{-TILE} {-TILE} {TILE} {TILE}", pixels: int = TILE_PIXELS) -> Shades:
-    tile = cloth.rasterise(cloth.document(cloth.ground() + marks, view), pixels)
+def _shades(marks: str, pixels: int = TILE_PIXELS) -> Shades:
+    rasterise = cloth.rasterise_apart if pixels > TILE_PIXELS else cloth.rasterise
+    tile = rasterise(cloth.document(cloth.ground() + marks, f"{-TILE} {-TILE} {TILE} {TILE}"), pixels)
     nearest = np.abs(np.arange(256)[:, None] - _PALETTE[:, 0]).argmin(1)
     return np.asarray(tile.getchannel("R").point(nearest.tolist()))
 
@@ -183,8 +177,8 @@ def _png(shades: Shades) -> bytes:
 
 
 @cache
-def _common_layers() -> tuple[Shades, Shades]:
-    return _shades(cloth.rules()), _shades(cloth.ground(pen.WAX) + cloth.crackle())
+def _common_layers(pixels: int) -> tuple[Shades, Shades]:
+    return _shades(cloth.rules(), pixels), _shades(cloth.ground(pen.WAX) + cloth.crackle(), pixels)
 
 
 @lru_cache(len(MODULES) * library.MOST_MOTIFS)

@@ -18,7 +18,9 @@ import psutil
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from benchmarks.report import measure, synthetic_export
+from benchmarks.bioman import motor_imagery_labels
+from benchmarks.commands import measure
+from benchmarks.report import synthetic_export
 from evostudy.app.remote import RemoteStudy
 from evostudy.engine.media.stylegan.medium import StyleGan
 from evostudy.study.file.reading import load_study
@@ -32,6 +34,8 @@ from tests.serving import Server
 STUDIES = ["demo", "guided", "batik", "biomorphs", "exploration", "bioman", "verisimilitude"]
 PARTS = ["studies", "browser", "commands"]
 SCALES = (1, 10)
+READING_SECONDS = 3
+"""For the consent form, during which a server that has just started warms up."""
 RECORDINGS = Path(__file__).parents[2] / "shared" / "data" / "eeg"
 
 
@@ -66,6 +70,7 @@ def studies(name: str, folder: Path) -> None:
         command(f"export of {people}", "export", name, *data, *out)
         command(f"report of {people}", "report", name, *data, *out)
     with closing(Host(load_study(name), Database(folder / "python"))) as host:
+        host.warm_up()
         steps("a step, from Python", name, host.answer_here)
 
 
@@ -75,6 +80,7 @@ def browser(name: str, folder: Path) -> None:
     try:
         with closing(RemoteStudy(server.url)) as remote, sync_playwright() as playwright:
             show("serve, to its first page", f"{time.perf_counter() - start:4.1f} s")
+            time.sleep(READING_SECONDS)
             steps("a step, over HTTP", name, remote.send)
             chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
             person = SimulatedParticipant(load_study(name), Browser(remote.send, query={"pilot": ""}), 0, 0)
@@ -110,7 +116,8 @@ def commands(folder: Path) -> None:
     command("reproduce --tables-only", "reproduce", "--tables-only", "--out", folder / "papers")
     command("deploy --dry-run", "deploy", "demo", "owner/space", "--dry-run", folder / "space")
     if RECORDINGS.is_dir():
-        command("eeg, six recordings", "eeg", RECORDINGS)
+        (folder / "labels.csv").write_text(motor_imagery_labels())
+        command("eeg, six recordings", "eeg", RECORDINGS, "--labels", folder / "labels.csv")
     for scale in SCALES:
         out = folder / f"times{scale}"
         table = synthetic_export(out / "export", 60 * scale, picture_pixels=32) / "measures.csv"

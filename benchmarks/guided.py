@@ -41,7 +41,7 @@ TUNING_TARGETS = 4
 def time_proposals() -> None:
     medium, rng = StyleGan(), np.random.default_rng(0)
     breeder, seconds = Guided(medium), []
-    breeder.prepare()
+    breeder.warm_up()
     brood = breeder.first(POPULATION, rng)
     for _ in range(40):
         files = medium.render_files(brood.genomes)

@@ -6,16 +6,12 @@ pictures that they selected are left out of the copies, since neither command re
 
 import argparse
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-import psutil
-
+from benchmarks.commands import measure
 from evostudy.study.file.reading import load_study
 from evostudy.study.host import Host
 from evostudy.study.participant import public_id, replay
@@ -48,19 +44,6 @@ def grow(folder: Path, people: int) -> None:
                     log.save_snapshot(id, vars(copy))
                     log.keep(id, files)
     return None
-
-
-def measure(*arguments: object) -> str:
-    """Memory is the peak of the sum over the command's processes, sampled five times a second."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess, subprocess.TimeoutExpired):
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
-            process.communicate(timeout=0.2)
-    if process.returncode:
-        sys.exit(f"failed: {arguments}")
-    return f"{time.perf_counter() - start:4.1f} s, {peak / 1e6:.0f} MB"
 
 
 def main() -> None:

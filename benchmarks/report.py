@@ -3,10 +3,7 @@
 import argparse
 import json
 import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import ascii_uppercase
@@ -15,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks.commands import measure
 from evostudy.common.pictures import encode
 
 CONDITIONS = ("deep_ie", "style_ie")
@@ -107,18 +105,6 @@ def synthetic_export(
     facts |= {"plan": {"primary": "success"}, "simulated": True, **(study or {})}
     (folder / "study.json").write_text(json.dumps(facts))
     return folder
-
-
-def measure(*arguments: object) -> str:
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"failed: {arguments}")
-    return (
-        f"{seconds:4.1f} s ({usage.ru_utime + usage.ru_stime:4.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB"
-    )
 
 
 def main() -> None:

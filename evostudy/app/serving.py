@@ -10,7 +10,7 @@ import typer
 
 from evostudy.app import options
 from evostudy.app.dashboard.password import describe_password
-from evostudy.app.server import launch
+from evostudy.app.quick_start import quick_imports
 from evostudy.common.errors import UserError
 from evostudy.study import oversight
 from evostudy.study.capacity import check_wait
@@ -33,8 +33,13 @@ def serve_study(
         if place and options.is_bucket(place)
         else _in_database(study, place, discard_trials)
     )
-    with suppress(KeyboardInterrupt), opened as host:
-        page = launch(host, address=address, port=port)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        with quick_imports():
+            # Before a bucket is taken over, so that the study is away for as short a time as can be.
+            from evostudy.app.server import launch
+
+            host = stack.enter_context(opened)
+            page = launch(host, address=address, port=port)
         try:
             typer.echo(f"Participants: {page.local_url}")
             # A Space that stops on an error shows the end of its log to every visitor.
@@ -43,6 +48,7 @@ def serve_study(
             typer.echo(f"Dashboard:    {page.local_url}dashboard/")
             typer.echo(f"Password:     {describe_password(host.database)}")
             typer.echo(f"Data:         {host.database.location}")
+            host.warm_up()
             threading.Event().wait()
         finally:
             # A second signal must not cut the last save short.

@@ -54,6 +54,11 @@ class Host:
         screen_seconds(self.study, self.renderer)
         self.entrance.door = Door(self.database, self._traffic, partial(seats, self.study, self.renderer))
 
+    def warm_up(self) -> None:
+        """Requests may be answered meanwhile."""
+        for task in self.study.tasks:
+            task.warm_up()
+
     def close(self) -> None:
         self.renderer.close()
         self.database.close()

@@ -56,7 +56,7 @@ class Breeder(ABC):
     def __init__(self, medium: Any) -> None:
         self.medium = medium
 
-    def prepare(self) -> None:  # noqa: B027
+    def warm_up(self) -> None:  # noqa: B027
         """Loads what breeding needs, which the first participant would otherwise wait for."""
 
     def newcomers(self, count: int, rng: np.random.Generator) -> Genomes:

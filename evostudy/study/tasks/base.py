@@ -129,6 +129,9 @@ class Task(ABC):
         """
         return self.medium.fingerprint() if self.medium else ""
 
+    def warm_up(self) -> None:  # noqa: B027
+        """Does early what would be someone's wait. It runs once the page is up, so nothing may rely on it."""
+
     @abstractmethod
     def begin(self, turn: Turn) -> Outcome:
         """The outcome's data is the first state."""

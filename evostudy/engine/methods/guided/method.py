@@ -41,7 +41,7 @@ class Guided(StyleIE):
     def _slopes(self) -> Array:
         return survey.slopes(self.medium, AXES)
 
-    def prepare(self) -> None:
+    def warm_up(self) -> None:
         _ = self._slopes
 
     def children(

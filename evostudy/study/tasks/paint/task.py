@@ -97,13 +97,15 @@ class PaintTask(Task):
         # Fetches the network and compiles the kernels before anyone waits for them.
         work = decode(next(iter(self._offered.values()))[0].content)
         transfer(work, work, side=64)
+        if self.options.eeg and not self._reads_eeg:
+            logging.getLogger(__name__).warning("People will choose their style, since %s", eeg.INSTALL_HINT)
+        return digest(*(f"{style} ".encode() + path.read_bytes() for path, style in self._styles.items()))
+
+    def warm_up(self) -> None:
         if self._reads_eeg:
             from evostudy.study.tasks.paint.reading import warm_up
 
             warm_up()
-        elif self.options.eeg:
-            logging.getLogger(__name__).warning("People will choose their style, since %s", eeg.INSTALL_HINT)
-        return digest(*(f"{style} ".encode() + path.read_bytes() for path, style in self._styles.items()))
 
     def begin(self, turn: Turn) -> Outcome:
         empty: Data = {"works": [], "draft": None, "reading": None, "paintings": [], "kept": None}

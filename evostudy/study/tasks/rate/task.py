@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -38,12 +38,13 @@ class RateTask(Task):
         super().__init__(options, medium)
         self.method = RATING_METHODS[options.method](medium, options, population=options.population)
 
-    def prepare(self, fetch: Callable[[str], bytes]) -> str:
+    def warm_up(self) -> None:
         # One unseen step loads the method's libraries, which the first participant would otherwise wait for.
         rng = np.random.default_rng(0)
         first, given = self.method.first(rng), np.zeros((self.options.population, 2))
         self.method.next([{**first, "given": given, "fitness": given}], rng)
-        return super().prepare(fetch)
+        if isinstance(self.medium, Batik):
+            self.medium.warm_up()
 
     def begin(self, turn: Turn) -> Outcome:
         first = self._unrated(turn, 1, self.method.first(turn.start_rng()))

@@ -77,8 +77,10 @@ class SelectTask(Task):
     def prepare(self, fetch: Callable[[str], bytes]) -> str:
         self._targets = targets.load(self.options.targets, self.medium, fetch)
         self._practice_target = targets.generated(self.medium, "practice")
-        self._breeder.prepare()
         return self.medium.fingerprint() + "".join(target.digest for target in self._targets)
+
+    def warm_up(self) -> None:
+        self._breeder.warm_up()
 
     def begin(self, turn: Turn) -> Outcome:
         brood = self._breeder.first(self.options.population, turn.start_rng())

@@ -7,7 +7,7 @@ python -m benchmarks.guided PAINTINGS --tune   each baseline's settings, on targ
 
 import argparse
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -35,7 +35,9 @@ from evostudy.engine.methods.guided.trial import MEASURES, POPULATION, Chooser, 
 Kinds = dict[str, Callable[[int], Pixels]]
 HALF = GENERATIONS // 2
 HEAVY_NOISE = 1.0
-TUNING_TARGETS = 4
+TUNING_TARGETS = 16
+TUNING_MEASURES = ("colour", "edges")
+"""`network` is held out."""
 
 
 def time_proposals() -> None:
@@ -68,8 +70,7 @@ def painting_targets(source: Path, count: int) -> Callable[[int], Pixels]:
     order = np.random.default_rng(0).permutation(len(pictures))
 
     def target(number: int) -> Pixels:
-        # Fresh targets come from the far end of the order, and tuning targets from its start.
-        place = number if number < FIRST_FRESH_TARGET else FIRST_FRESH_TARGET - number - 1
+        place = number if number < FIRST_FRESH_TARGET else number - FIRST_FRESH_TARGET + TUNING_TARGETS
         return np.asarray(
             Image.fromarray(pictures[order[place]]).resize((128, 128), Image.Resampling.LANCZOS)
         )
@@ -77,13 +78,13 @@ def painting_targets(source: Path, count: int) -> Callable[[int], Pixels]:
     return target
 
 
-def steady(kinds: Kinds, numbers: range) -> dict[str, list[Chooser]]:
+def steady(kinds: Kinds, numbers: range, measures: Iterable[str] = MEASURES) -> dict[str, list[Chooser]]:
     return {
         f"{kind}, {measure}": [
             Chooser(targets=[target(number)] * GENERATIONS, measure=measure, noise=NOISE, seed=number)
             for number in numbers
         ]
-        for (kind, target), measure in product(kinds.items(), MEASURES)
+        for (kind, target), measure in product(kinds.items(), measures)
     }
 
 
@@ -105,7 +106,7 @@ def compare(kinds: Kinds, count: int) -> None:
     for name, choosers in cases.items():
         show(name, verdict(race(choosers, "deep_ie", "style_ie")))
 
-    # The other two trials take the four cases in turn, so distances count in units of the first generation's.
+    # The other two trials take the cases in turn, so distances count in units of the first generation's.
     groups = list(cases.values())
     mixed = [groups[index % len(groups)][index] for index in range(count)]
     noisy = race([replace(chooser, noise=HEAVY_NOISE) for chooser in mixed], "style_ie")
@@ -126,9 +127,10 @@ def compare(kinds: Kinds, count: int) -> None:
 
 
 def tune(kinds: Kinds) -> None:
-    choosers = [chooser for case in steady(kinds, range(TUNING_TARGETS)).values() for chooser in case]
+    cases = steady(kinds, range(TUNING_TARGETS), TUNING_MEASURES)
+    choosers = [chooser for case in cases.values() for chooser in case]
     for method, mutation, foreigners, keep in product(
-        ("deep_ie", "style_ie"), (0.15, 0.3, 0.5), (0, 2), (False, True)
+        ("deep_ie", "style_ie"), (0.08, 0.15, 0.3, 0.5), (0, 2), (False, True)
     ):
         controls = Controls(mutation=mutation, foreigners=foreigners, keep_parents=keep)
         found = curves(method, choosers, controls)
@@ -141,7 +143,7 @@ def tune(kinds: Kinds) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paintings", type=Path, nargs="?")
-    parser.add_argument("--targets", type=int, default=40, help="of each kind")
+    parser.add_argument("--targets", type=int, default=60, help="of each kind")
     parser.add_argument("--tune", action="store_true")
     arguments = parser.parse_args()
     print(f"Built-in weights {weights_name()}")

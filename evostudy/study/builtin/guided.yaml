@@ -28,7 +28,7 @@ task:
   targets: 8
   generations: 10
   minimum_generations: 10
-  # The sliders start where StyleIE did best with simulated choosers.
+  # With simulated choosers, both methods do about their best here.
   mutation: 0.3
   foreigners: 0
   # saving: true        keep a picture for later

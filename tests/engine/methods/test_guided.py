@@ -79,9 +79,22 @@ def test_the_model_finds_a_taste_for_one_gene_in_pictures_that_it_has_not_seen()
 
 def test_the_survey_finds_which_gene_reddens_a_corner_and_skips_a_large_model(monkeypatch):
     first_red_cell = 45
-    assert survey.slopes(TILES, WIDTH)[:, first_red_cell].argmax() == 0
+    assert survey.Survey.of(TILES, WIDTH).slopes[:, first_red_cell].argmax() == 0
     monkeypatch.setattr(survey, "LARGEST_SIDE", 8)
-    assert np.array_equal(survey.slopes(TILES, WIDTH), np.zeros((3 * WIDTH, 81)))
+    assert np.array_equal(survey.Survey.of(TILES, WIDTH).slopes, np.zeros((3 * WIDTH, 81)))
+    assert "find" not in breed(BREEDERS["guided"](TILES), start()[1]).origins
+
+
+def test_the_first_screens_offer_surveyed_pictures_that_suit_the_taste_and_never_one_twice():
+    (breeder, brood), finds = start(), []
+    for seed in range(5):
+        reddest = brood.genomes[:, 0].sum(axis=1).argsort()[-3:].tolist()
+        brood = breed(breeder, brood, seed, selected=reddest)
+        finds.append(brood.genomes[np.array(brood.origins) == "find"].astype(float))
+    assert [len(each) for each in finds] == [6, 6, 6, 0, 0]
+    assert len(np.unique(np.concatenate(finds), axis=0)) == 18
+    # Over 18 random pictures of the survey, this has a mean of 0 and an SD of 0.047.
+    assert np.concatenate(finds)[:, 0].mean() > 3 * 0.047
 
 
 def test_selecting_a_foreigner_widens_the_step_that_agreement_had_narrowed():
@@ -94,10 +107,11 @@ def test_selecting_a_foreigner_widens_the_step_that_agreement_had_narrowed():
 
 
 def test_the_variation_slider_sets_how_varied_the_pictures_are():
-    calm, wild = (
-        breed(*start(), mutation=mutation).genomes.astype(float).std(axis=0).mean() for mutation in (0, 1)
-    )
-    assert wild > 1.5 * calm
+    def spread(mutation):
+        brood = breed(*start(), mutation=mutation)
+        return brood.genomes[np.array(brood.origins) != "find"].astype(float).std(axis=0).mean()
+
+    assert spread(1) > 1.5 * spread(0)
 
 
 @pytest.mark.parametrize(("size", "selected"), [(2, [0]), (2, [0, 1]), (5, [4]), (20, range(20))])
@@ -109,7 +123,8 @@ def test_any_selection_gives_distinct_finite_genomes_from_a_bounded_plain_state(
         assert np.array_equal(brood.genomes, breed(breeder, stored, seed, selected=selected).genomes)
         assert np.isfinite(brood.genomes).all()
         assert len(np.unique(brood.genomes, axis=0)) == size
-        assert all(parents[0] in selected for parents in brood.parents)
+        for parents, origin in zip(brood.parents, brood.origins, strict=True):
+            assert parents == [] if origin == "find" else parents[0] in selected
     assert len(brood.state["memory"]["looks"]) == MEMORY
 
 

@@ -20,13 +20,13 @@ Curves = NDArray[np.float64]
 
 NAMES = {"deep_ie": "DeepIE", "style_ie": "StyleIE", "guided": "Guided"}
 BEST_CONTROLS = {
-    "deep_ie": Controls(mutation=0.15, foreigners=0, keep_parents=True),
-    "style_ie": Controls(mutation=0.3, foreigners=0),
+    "deep_ie": Controls(mutation=0.15, foreigners=0),
+    "style_ie": Controls(mutation=0.15, foreigners=0),
     "guided": Controls(mutation=0.3, foreigners=0),
 }
 GENERATIONS = 20
 NOISE = 0.3
-FIRST_FRESH_TARGET = 1000
+FIRST_FRESH_TARGET = 2000
 """Targets with lower numbers are for tuning."""
 
 

@@ -5,8 +5,8 @@ import numpy as np
 
 from evostudy.engine.media.base import Genomes
 from evostudy.engine.methods.breeder import Brood, Choice, draw_parents
-from evostudy.engine.methods.guided import survey
 from evostudy.engine.methods.guided.looks import ASPECTS, Looks, describe
+from evostudy.engine.methods.guided.survey import Survey
 from evostudy.engine.methods.guided.taste import Array, Taste, standardised
 from evostudy.engine.methods.style_ie import StyleIE
 
@@ -27,22 +27,25 @@ PARENT_PULL = 0.3
 GUESS_STEPS = (0.1, 0.4)
 """The first children lie this share of a step from the blend: the method's best guesses."""
 SCOUT_SHARE = 0.1
+FIND_SHARE, FINDING_SCREENS = 0.3, 3
+"""Early on, the survey's pictures can beat any step; later the centre has left them behind."""
 
 
 class Guided(StyleIE):
     """An evolution strategy on StyleIE's genomes, steered by a model of the person's taste.
 
     The model ranks the last screen, whose best pictures are blended into a centre. It then screens many
-    random steps from that centre without rendering them. A few scouts go much further; when the person
-    selects those, foreigners or a new kind of look, the step grows and earlier choices count for less.
+    random steps from that centre without rendering them, and at first adds its favourites from a survey of
+    the generator. A few scouts go much further; when the person selects those, foreigners or a new kind of
+    look, the step grows and earlier choices count for less.
     """
 
     @cached_property
-    def _slopes(self) -> Array:
-        return survey.slopes(self.medium, AXES)
+    def _survey(self) -> Survey:
+        return Survey.of(self.medium, AXES)
 
     def warm_up(self) -> None:
-        _ = self._slopes
+        _ = self._survey
 
     def children(
         self, state: Any, population: Genomes, choice: Choice, count: int, rng: np.random.Generator
@@ -57,7 +60,8 @@ class Guided(StyleIE):
         step = float(np.clip(state["step"] * growth, SMALLEST_STEP, LARGEST_STEP)) if state else FIRST_STEP
         screen = {"places": places, "looks": looks, "weights": weights, "trust": 1.0}
         memory = _remember(state and state["memory"], screen, FADING / max(growth, 1) ** 2)
-        taste = Taste(self._slopes, **{name: values.astype(np.float64) for name, values in memory.items()})
+        exact = {name: values.astype(np.float64) for name, values in memory.items()}
+        taste = Taste(self._survey.slopes, **exact)
 
         blended, shares = _best(
             standardised(taste.liking[-1]) + SELECTION_BONUS * standardised(weights), weights
@@ -78,9 +82,19 @@ class Guided(StyleIE):
         won = np.arange(count), promise.argmax(axis=1)
         genomes = centre + pulls[won] * (styles[drawn[won]] - centre) + moves[won] @ axes
         parents = [list(dict.fromkeys([parent, *blended])) for parent in drawn[won].tolist()]
-        return Brood(
-            genomes, parents, origins, {"memory": memory, "step": step, "length": length, "centre": middle}
-        )
+        found = state["found"] if state else []
+        finds = self._finds(taste, found, count) if len(memory["trust"]) <= FINDING_SCREENS else []
+        for place, find in enumerate(finds, count - len(finds)):
+            genomes[place], parents[place], origins[place] = self._survey.genomes[find], [], "find"
+        kept = {"memory": memory, "step": step, "length": length, "centre": middle, "found": found + finds}
+        return Brood(genomes, parents, origins, kept)
+
+    def _finds(self, taste: Taste, found: list[int], count: int) -> list[int]:
+        """The survey's most appealing pictures that were not offered before."""
+        if not len(self._survey.looks):
+            return []
+        ranked = np.argsort(-taste.appeal(self._survey.looks), kind="stable")
+        return ranked[~np.isin(ranked, found)][: int(FIND_SHARE * count)].tolist()
 
 
 def _growth(state: Any, places: Array, looks: Looks, weights: Array, deviations: Array) -> float:

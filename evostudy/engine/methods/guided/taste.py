@@ -62,8 +62,11 @@ class Taste:
         """Of unrendered [count, band × axis]: their neighbours' liking, and that of their predicted look."""
         similarity = np.exp(-_squared_distances(places, self._places) / self._reach)
         looks = places @ self._slopes + self._usual_residual + similarity @ self._to_residuals
-        by_look = self._terms(looks, self._spreads[-1]) @ self._term_weights
-        return _NEIGHBOURS_WEIGHT * standardised(similarity @ self._to_liking) + standardised(by_look)
+        by_neighbours = standardised(similarity @ self._to_liking)
+        return _NEIGHBOURS_WEIGHT * by_neighbours + standardised(self.appeal(looks))
+
+    def appeal(self, looks: Looks) -> Array:
+        return self._terms(looks, self._spreads[-1]) @ self._term_weights
 
     def _terms(self, looks: Looks, spreads: Array) -> Array:
         terms = []

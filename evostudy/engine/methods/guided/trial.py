@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +13,9 @@ from evostudy.common.pictures import Pixels
 from evostudy.engine.likeness import pooled_colour
 from evostudy.engine.methods.breeder import Breeder, Choice
 from evostudy.engine.methods.guided.looks import pool
+
+if TYPE_CHECKING:
+    from evostudy.engine.resnet import ResNet18
 
 POPULATION = 20
 _CELLS = 4
@@ -30,7 +35,26 @@ def edge_layout(pictures: Sequence[Pixels] | Pixels) -> NDArray[np.float64]:
     return np.sqrt(np.hstack(strengths), dtype=np.float64)
 
 
-MEASURES: dict[str, Callable[[Pixels], NDArray[np.float64]]] = {"colour": pooled_colour, "edges": edge_layout}
+@cache
+def _network() -> "ResNet18":
+    from evostudy.engine.resnet import ResNet18
+
+    return ResNet18.pretrained()
+
+
+def network_features(pictures: Pixels) -> NDArray[np.float64]:
+    """[count, 1024]: the third stage of an ImageNet ResNet-18 at 64 px, in a 2 × 2 grid."""
+    import torch
+
+    small = torch.nn.functional.adaptive_avg_pool2d(torch.tensor(pictures).permute(0, 3, 1, 2) / 255, 64)
+    return pool(_network()(small, stages=3)[-1].double().numpy(), 2).reshape(len(pictures), -1)
+
+
+MEASURES: dict[str, Callable[[Pixels], NDArray[np.float64]]] = {
+    "colour": pooled_colour,
+    "edges": edge_layout,
+    "network": network_features,
+}
 
 
 @dataclass(frozen=True, kw_only=True)

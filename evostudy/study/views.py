@@ -102,7 +102,12 @@ def questions(study: Study, person: Participant, step: Step) -> Data:
 
 def menu(study: Study, person: Participant) -> Data:
     choices = [
-        {"name": name, "task": study.task_names[task], "goal": markdown(task.options.goal)}
+        {
+            "name": name,
+            "button": task.options.button or name.replace("_", " ").capitalize(),
+            "task": study.task_names[task],
+            "goal": markdown(task.options.goal),
+        }
         for name, task in study.conditions.items()
     ]
     return {"choices": choices, "made": _gallery(study, person)}

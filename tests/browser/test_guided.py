@@ -42,3 +42,17 @@ def test_a_person_stars_saves_locks_and_goes_back_by_keyboard_and_by_touch(serve
     events = [row for row in server.export()["events"] if row["kind"] == "next"]
     sent = {tuple(row[name] for name in ("selected", "starred", "saved", "locked")) for row in events}
     assert sent == {("0 1", "0", "2", "shapes colour"), ("3", "3", "0", ""), ("5", "", "", "")}
+
+
+def test_free_play_leads_from_the_menu_to_a_download_and_back(serve, visit):
+    tab = visit(serve("play").url).go_on()
+    assert tab.serious_findings() == []
+    tab.page.get_by_role("group", name="Dawkins").get_by_role("button", name="Batik").click()
+    tab.ready("intro").go_on()
+    tile(tab, 3).locator(".choice").click()
+    tab.press("Finish").press("Yes, finish")
+    tile(tab, 0).locator(".choice").click()
+    assert tab.press("This is my best picture").kind == "menu"
+    with tab.page.expect_download() as download:
+        tab.page.get_by_role("link", name="Download PNG").click()
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")

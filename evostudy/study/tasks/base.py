@@ -36,6 +36,8 @@ class Action(Settings):
 class TaskOptions(Settings):
     goal: Wording = ""
     """What to aim for; shown before the task and above it."""
+    button: Wording = ""
+    """On the menu of free play; by default the condition's name."""
 
 
 @dataclass(frozen=True)

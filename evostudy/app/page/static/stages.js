@@ -96,12 +96,17 @@ export function menu(main, tools, view, page) {
   for (const [task, choices] of Map.groupBy(view.choices, (choice) => choice.task)) {
     const activity = tools.make("activity");
     activity.heading.textContent = page.setup.text[`menu_${task}`] ?? task;
-    for (const { name, goal } of choices) {
-      const choice = tools.make("choice");
-      choice.button.textContent = name.replaceAll("_", " ");
-      choice.button.onclick = () => tools.send({ type: "play", condition: name });
-      showMarkdown(choice.goal, goal);
-      activity.choices.append(choice.root);
+    for (const [goal, alike] of Map.groupBy(choices, (choice) => choice.goal)) {
+      const row = tools.make("choices");
+      showMarkdown(row.goal, goal);
+      row.buttons.ariaLabel = row.goal.textContent.trim();
+      for (const { name, button } of alike) {
+        const choice = tools.make("choice").root;
+        choice.textContent = button;
+        choice.onclick = () => tools.send({ type: "play", condition: name });
+        row.buttons.append(choice);
+      }
+      activity.choices.append(row.root);
     }
     parts.root.append(activity.root);
   }

@@ -25,6 +25,10 @@ def read_export(folder: Path) -> Dataset:
     measures["period"] = measures["period"].astype(int)
     participants["excluded_after_reveal"] = participants["excluded_after_reveal"] == "1"
     participants = participants.set_index("participant")
+    tried = {*measures["condition"], *participants["condition_in_progress"]}
+    if study.design == "single" and tried & set(study.conditions):
+        # Most of a free-play menu may be untouched.
+        study = study.model_copy(update={"conditions": [name for name in study.conditions if name in tried]})
     if not study.is_within:
         # With one condition each, an answer at the end is an outcome like any other.
         for column, variable in list(asked.items()):

@@ -9,11 +9,13 @@ import openpyxl
 import pandas as pd
 import pingouin
 import pytest
+from matplotlib.figure import Figure
 from pytest import approx
 from scipy import stats
 
 from benchmarks.report import synthetic_export
 from evostudy.analysis.export_files import read_export
+from evostudy.analysis.layout import plots
 from evostudy.analysis.layout.blocks import Document
 from evostudy.analysis.layout.document import section_tables, write_document
 from evostudy.analysis.layout.numbers import bounds, number, p_value
@@ -372,3 +374,10 @@ def test_numbers_are_written_without_misleading_rounding():
         "—",
     ]
     assert [bounds(pair) for pair in ([-0.091, 0.55], [0.001, 0.55])] == ["[−0.09, 0.55]", "[0.0010, 0.55]"]
+
+
+@pytest.mark.parametrize("rows", [1, 5, 200])
+def test_a_legend_of_any_length_leaves_the_plot_its_height(rows):
+    figure = Figure(figsize=(7, 3))
+    (axes,) = plots.panels(figure, legend_rows=rows)
+    assert axes.get_position().height * figure.get_figheight() == approx(2.1)

@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 
-from evostudy.study.export import Export
+from evostudy.app.reporting import report_study
 from evostudy.study.file.reading import built_in_names, load_study
 from evostudy.study.participant import load, replay
 from evostudy.study.pilot import Browser, SimulatedParticipant
@@ -94,12 +94,14 @@ def test_a_built_in_study_survives_odd_actions_and_replays_to_the_same_state(hos
         assert not [condition for condition in server.study.conditions if f'"{condition}"' in said]
 
     # A study that was never prepared, since an export loads no model.
-    export = Export(load_study(name, SETTINGS.get(name, [])), server.database, simulated=True)
-    export.write(tmp_path / "out", for_report=True)
-    rows = read_csv(tmp_path / "out" / "measures.csv")
+    study = load_study(name, SETTINGS.get(name, []))
+    results = report_study(study, server.database, tmp_path / "out", simulated=True)
+    rows = read_csv(tmp_path / "out" / "export" / "measures.csv")
     assert server.study.file.design == "free" or {row["condition"] for row in rows} == set(
         server.study.conditions
     )
     primary = server.study.file.analysis.primary
     assert all(row[primary] != "" for row in rows if primary)
-    assert all(section.blocks for section in export.sections())
+    assert results["outcomes"]
+    for outcome in results["outcomes"].values():
+        assert set(outcome["conditions"]) == {row["condition"] for row in rows}

@@ -19,6 +19,7 @@ INK, GREY = "#1d2433", "#9aa1ad"
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#4d4d4d", "#8c6d31")
 _MARKERS = "osD^vP*X"
 _MOST_MARKED_POINTS = 25
+_LEGEND_ROW_INCHES = 0.2
 MOST_DOTS = 2000
 
 
@@ -31,9 +32,10 @@ def wrapped(text: object, width: int, lines: int = 2) -> str:
 
 
 def panels(figure: Figure, count: int = 1, *, left: float = 0.09, legend_rows: int = 0) -> list[Axes]:
-    """Fixed margins: a layout engine would draw every figure twice."""
-    height = figure.get_figheight()
-    margins = {"bottom": 0.55 / height, "top": 1 - (0.15 + 0.2 * legend_rows) / height}
+    """Fixed margins: a layout engine would draw every figure twice. A long legend makes the figure taller."""
+    height = figure.get_figheight() + _LEGEND_ROW_INCHES * max(legend_rows - 1, 0)
+    figure.set_figheight(height)
+    margins = {"bottom": 0.55 / height, "top": 1 - (0.15 + _LEGEND_ROW_INCHES * legend_rows) / height}
     spacing = {"left": left, "right": 0.985, "wspace": 0.22, **margins}
     return list(figure.subplots(1, count, squeeze=False, gridspec_kw=spacing)[0])
 

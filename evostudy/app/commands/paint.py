@@ -164,7 +164,8 @@ def _closest_work(works: Path, style: Style | None, draft: "Pixels", *, side: in
     }
     if not pictures:
         raise UserError(
-            f"{works} has no {style} work; name one like {style}_1.jpg, or put it in a folder {style}/"
+            f"{works} has no {style} work; name one like {style}_1.jpg, or put it in a folder {style}/. "
+            "A path that names two styles counts for neither"
         )
     colour = draft.mean(axis=(0, 1))
     return min(pictures.items(), key=lambda work: ((work[1].mean(axis=(0, 1)) - colour) ** 2).sum())

@@ -46,9 +46,9 @@ RATE_AND_WAIT = """async () => {
 def milliseconds(work: Callable[[], Any]) -> float:
     seconds = []
     for _ in range(3):
-        start = time.process_time()
+        start = time.perf_counter()
         work()
-        seconds.append(time.process_time() - start)
+        seconds.append(time.perf_counter() - start)
     return 1000 * float(np.median(seconds))
 
 
@@ -87,7 +87,7 @@ def waits() -> None:
 
 
 def parts(batik: Batik) -> None:
-    print("Processor time")
+    print("Parts")
     rng = np.random.default_rng(1)
     genomes = batik.sample(9, rng)
     inputs, targets = rng.uniform(-1, 1, (270, 12)), rng.random((270, 2))

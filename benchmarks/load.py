@@ -49,20 +49,17 @@ class Bench:
         while True:
             await person.play_round(self._rng.uniform(0.5, 1.5) * THINK, guesses=guesses)
 
-    async def flat_out(self, is_done: Callable[[Tally], bool]) -> Tally:
-        """People who never think. Each who finishes the study is followed by a newcomer."""
-        tally = Tally()
+    async def flat_out(self, people: list[Person], is_done: Callable[[], bool]) -> None:
+        """People who never think. They are seated first, or the waiting room would hold them back."""
 
         async def play() -> None:
-            while not is_done(tally):
-                person = self.person(tally)
-                await person.arrive()
-                while not (person.has_ended or is_done(tally)):
+            while not is_done():
+                person = people.pop()
+                while not (person.has_ended or is_done()):
                     await person.play_round()
                 person.leave()
 
         await asyncio.gather(*(play() for _ in range(AT_ONCE)))
-        return tally
 
 
 @contextmanager
@@ -132,9 +129,13 @@ async def throughput(options: argparse.Namespace) -> None:
     """Rounds a second with ready-made pictures, beside oTree if --otree is given"""
     seconds = options.seconds / 4
     with serving(options, renders=False) as bench:
-        await bench.flat_out(lambda tally: len(tally.waits) >= 40)
+        tally = Tally()
+        people = await bench.seat(otree_rival.PEOPLE, tally)
+        await bench.flat_out(people, lambda: len(tally.waits) >= 40)
+        tally.waits.clear()
         start, before, own_before = time.monotonic(), bench.cpu_seconds(), time.process_time()
-        rounds = len((await bench.flat_out(lambda _: time.monotonic() > start + seconds)).waits)
+        await bench.flat_out(people, lambda: time.monotonic() > start + seconds)
+        rounds = len(tally.waits)
         rate = rounds / (time.monotonic() - start)
         server, own = bench.cpu_seconds() - before, time.process_time() - own_before
     print(f"EvoStudy: {rate:.0f} a second; CPU a round: {server / rounds * 1000:.2f} ms, and", end=" ")
@@ -155,13 +156,14 @@ async def memory(options: argparse.Namespace) -> None:
     """The server's memory over 20,000 rounds with ready-made pictures"""
     with serving(options, renders=False) as bench:
         sizes: dict[int, int] = {}
+        tally = Tally()
 
-        def is_done(tally: Tally) -> bool:
+        def is_done() -> bool:
             if (mark := len(tally.waits) // 2500 * 2500) not in sizes:
                 sizes[mark] = bench.process.memory_info().rss
             return mark >= 20_000
 
-        await bench.flat_out(is_done)
+        await bench.flat_out(await bench.seat(550, tally), is_done)
     print(", ".join(f"{rounds:,}: {size / 1e6:.0f} MB" for rounds, size in sizes.items()))
 
 

@@ -1,8 +1,10 @@
 """What a generator's own samples show: how looks change along the axes of W, and where to find each look."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
+from joblib import cpu_count
 
 from evostudy.engine.media.base import Genomes
 from evostudy.engine.media.stylegan.medium import BANDS, StyleGan
@@ -36,7 +38,8 @@ class Survey:
         if example.shape[1] > LARGEST_SIDE:
             none = describe(example)[:0]
             return cls(genomes[0, :0].copy(), none, np.zeros((known.shape[1], none.shape[1])))
-        looks = np.vstack([describe(medium.render(batch)) for batch in genomes])
+        with ThreadPoolExecutor(cpu_count()) as pool:
+            looks = np.vstack(list(pool.map(lambda batch: describe(medium.render(batch)), genomes)))
         penalty = _RIDGE * (deviations[:axis_count] ** 2).mean() * np.eye(known.shape[1])
         slopes = np.linalg.solve(known.T @ known + penalty, known.T @ (looks - looks.mean(axis=0)))
         return cls(np.concatenate(genomes), looks, slopes)

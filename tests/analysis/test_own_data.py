@@ -47,6 +47,7 @@ def test_a_file_as_excel_saves_it_gives_the_same_results(table, expected, tmp_pa
         (lambda t: t.assign(period=t["period"] - 1), {}),
         (lambda t: t.assign(sequence=t["sequence"].where(t["period"] == 1)), {}),
         (lambda t: edited(t, 4, condition="a ", sequence="ab"), {}),
+        (lambda t: edited(t, 4, participant=t["participant"][2].replace("p", "\uff50")), {}),
         (lambda t: t.replace({"condition": NAMES}), {}),
         (lambda t: t.replace({"sequence": {"AB": 2, "BA": 1}}), {}),
         (
@@ -96,6 +97,7 @@ def test_the_contrast_is_alphabetical_unless_an_order_is_given(table, expected):
         ),
         (lambda t: edited(t, 7, value="about 20"), "row 7: 'about 20' in column 'value' is not a number"),
         (lambda t: edited(t, 7, participant=""), "row 7: the participant is empty"),
+        (lambda t: edited(t, 7, participant="n/a"), "row 7: the participant is 'n/a'"),
         (lambda t: edited(t, 7, period="1.5"), "row 7: the period '1.5'"),
         (lambda t: edited(t, 7, condition="Bb"), "row 7: no other row has the condition 'Bb'"),
         (lambda t: t[t["sequence"] == "AB"], r"only one arm \(sequence AB\)"),

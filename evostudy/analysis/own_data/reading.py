@@ -84,6 +84,11 @@ def _keys(sheet: Sheet, located: dict[str, str]) -> pd.DataFrame:
     if sheet.cells.empty:
         raise UserError(f"{sheet.name} has a header but no rows of data")
     rows = pd.DataFrame({role: sheet.text(column) for role, column in located.items()})
+    # Either of these would part a person's rows, and leave them out as two people with a period missing.
+    rows["participant"] = rows["participant"].str.normalize("NFKC")
+    for row in rows.index.difference(sheet.filled(located["participant"]).index)[:1]:
+        written = rows["participant"][row]
+        raise sheet.error(row, f"the participant is {repr(written) if written else 'empty'}; give their id")
     if "sequence" in rows and (rows["sequence"] == "").all():
         del rows["sequence"]
     if "sequence" in rows:

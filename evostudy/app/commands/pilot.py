@@ -50,6 +50,8 @@ def pilot(
 
             host = Host(study, options.open_database(study, data, discard_trials=discard_trials))
             send = stack.enter_context(closing(host)).answer_here
+            # Or it would be logged as the first simulated participant's wait.
+            host.warm_up()
         key = parse_qs(urlsplit(url or "").query).get("preview", [""])[0]
         progress = stack.enter_context(
             Progress(console=console, transient=True, disable=not console.is_terminal)

@@ -50,8 +50,10 @@ class ExploreTask(Task):
         self.target_names = [describe(region) for region in options.goal_regions]
         self._filmstrip = Filmstrip(medium) if isinstance(medium, System) else None
 
-    def prepare(self, fetch: Callable[[str], bytes]) -> str:
+    def warm_up(self) -> None:
         warm_up(self.medium)
+
+    def prepare(self, fetch: Callable[[str], bytes]) -> str:
         # A fitted basis may differ in its last digits from one machine to another, so only a file is pinned.
         is_frozen = isinstance(self.medium, System) and self.medium.basis_file
         return self.medium.fingerprint() + (

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -40,10 +40,8 @@ class JudgeTask(Task):
         ]
         self.logged = (*measures.LOGGED, *genes)
 
-    def prepare(self, fetch: Callable[[str], bytes]) -> str:
-        fingerprint = super().prepare(fetch)
+    def warm_up(self) -> None:
         self.immune.warm_up()
-        return fingerprint
 
     def begin(self, turn: Turn) -> Outcome:
         if not self._trains:
